@@ -1,0 +1,13 @@
+//! The things on a board. Rows and columns are numbered from 0 in code, and from 1 when shown.
+
+mod lines;
+mod puzzle;
+mod size;
+mod solution;
+mod square;
+
+pub(crate) use lines::Lines;
+pub use puzzle::Puzzle;
+pub use size::{Size, SizeError};
+pub use solution::Solution;
+pub use square::Square;

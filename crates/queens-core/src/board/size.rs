@@ -1,0 +1,39 @@
+use std::fmt;
+
+/// The side of a board that can be searched: 0 to 32.
+///
+/// ```
+/// use queens_core::Size;
+///
+/// assert_eq!(Size::new(8)?.get(), 8);
+/// assert!(Size::new(33).is_err());
+/// # Ok::<(), queens_core::SizeError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Size(u8);
+
+/// A board too large for the bit masks of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("N = {0} is over the limit of {max}", max = Size::MAX)]
+pub struct SizeError(pub usize);
+
+impl Size {
+    /// The largest side. A row fits one `u32`, and the diagonals of one colour one `u64`.
+    pub const MAX: usize = 32;
+
+    /// The size of an `n` by `n` board.
+    pub const fn new(n: usize) -> Result<Self, SizeError> {
+        if n <= Self::MAX { Ok(Self(n as u8)) } else { Err(SizeError(n)) }
+    }
+
+    /// The number of rows, of columns and of queens.
+    pub const fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,66 @@
+use std::fmt;
+
+use super::Size;
+
+/// A solution of up to 32 queens. Solutions of one size are ordered by their columns.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Solution {
+    pub(crate) columns: [u8; Size::MAX],
+    size: Size,
+}
+
+impl Solution {
+    /// A board for a search to fill in.
+    pub(crate) fn blank(size: Size) -> Self {
+        Self { columns: [0; Size::MAX], size }
+    }
+
+    /// The column of each row's queen, from 0.
+    pub fn columns(&self) -> &[u8] {
+        &self.columns[..self.size.get()]
+    }
+
+    /// Whether no rotation or reflection of it comes earlier, so that it stands for its class.
+    pub fn is_least_of_class(&self) -> bool {
+        let columns = self.columns();
+        let last = columns.len().saturating_sub(1) as u8;
+        let mut rows = [0; Size::MAX];
+        for (row, &column) in columns.iter().enumerate() {
+            rows[usize::from(column)] = row as u8;
+        }
+        [columns, &rows[..columns.len()]].into_iter().all(|image| {
+            let (own, image) = (|| columns.iter().copied(), || image.iter().copied());
+            own().le(image())
+                && own().le(image().rev())
+                && own().le(image().map(|line| last - line))
+                && own().le(image().rev().map(|line| last - line))
+        })
+    }
+
+    /// How many solutions its rotations and reflections make: 8, 4 or 2, or 1 for N below 2.
+    pub fn class_size(&self) -> usize {
+        let columns = self.columns();
+        let opposite = |line: usize| columns.len() - 1 - line;
+        let holds = |row: usize, column: usize| usize::from(columns[row]) == column;
+        let queens = || columns.iter().map(|&column| usize::from(column)).enumerate();
+        if columns.len() < 2 {
+            1
+        } else if queens().all(|(row, column)| holds(column, opposite(row))) {
+            2
+        } else if queens().all(|(row, column)| holds(opposite(row), opposite(column))) {
+            4
+        } else {
+            8
+        }
+    }
+}
+
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for &queen in self.columns() {
+            let before = usize::from(queen);
+            write!(f, "\n{}Q{}", ". ".repeat(before), " .".repeat(self.size.get() - 1 - before))?;
+        }
+        Ok(())
+    }
+}

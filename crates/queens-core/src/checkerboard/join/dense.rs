@@ -1,0 +1,93 @@
+//! The dense join. Each byte lane of a vector holds up to 8 survivors of one cell, and a longer
+//! cell goes on in the same lane of the next block:
+//!
+//! ```text
+//!             cell 0    cell 1    cell 2         cell 31
+//! block 0    ●●●●●●●●  ●●●●●···  ●●●●●●●●  ...  ●●●●●●●●
+//! block 1    ●●●·····  ········  ●●●●●●●●  ...  ●·······
+//! block 2    ········  ········  ●●······  ...  ········
+//! ```
+//!
+//! The bit counts of a probe's AND, summed down the blocks, are then one row of the table.
+
+use fearless_simd::prelude::*;
+
+use super::pool::Survivors;
+use super::walk::MAX_DEPTH;
+use super::{Packing, PairMasks};
+use crate::checkerboard::probes::{MAX_RUN, Probe, Stream};
+use crate::checkerboard::table::{self, Count};
+
+const _: () = assert!(8 * MAX_DEPTH * MAX_RUN <= 255, "a byte holds the count of a run");
+const _: () = assert!(cfg!(target_endian = "little"), "lanes are laid out low byte first");
+
+pub(super) struct Dense;
+
+impl<S: Simd> Packing<S> for Dense {
+    /// The cell's place among the slots of one bit. The first half of the tile takes the even bytes
+    /// and the second half the odd ones, so that a mask and a shift widen the counts in order.
+    fn tag(_tile: usize, lane: usize) -> u32 {
+        let half = table::lanes::<S>() / 2;
+        let byte = lane % half * 2 + lane / half;
+        (byte % 8 * S::u64s::LEN + byte / 8) as u32
+    }
+
+    #[inline(always)]
+    fn pack(survivors: Survivors, slots: &mut [u64]) -> usize {
+        let (mut cell, mut slot, mut last) = (u32::MAX, 0, 0);
+        for (&placement, &tag) in survivors.diagonals.iter().zip(survivors.tags) {
+            let next = slot + table::lanes::<S>();
+            slot = std::hint::select_unpredictable(tag == cell, next, tag as usize);
+            slots[slot] = placement;
+            (cell, last) = (tag, last.max(slot));
+        }
+        last + 1
+    }
+
+    #[inline(always)]
+    fn vector_of_bit(bit: usize) -> usize {
+        bit % 8 * 8 + bit / 8
+    }
+
+    #[inline(always)]
+    fn meet<const D: usize>(
+        &mut self,
+        simd: S,
+        masks: [&PairMasks<S, D>; 2],
+        stream: &Stream,
+        _tags: &[u32],
+        table: &mut [Count],
+    ) {
+        add_runs::<S, D, 1>(simd, masks, stream.runs(), table);
+        add_runs::<S, D, 2>(simd, masks, stream.runs(), table);
+        add_runs::<S, D, 3>(simd, masks, stream.runs(), table);
+        add_runs::<S, D, MAX_RUN>(simd, masks, stream.runs(), table);
+    }
+}
+
+/// The inner loop. Its depth and the length of its runs are constants, so it has no branch to
+/// mispredict.
+#[inline(always)]
+fn add_runs<S: Simd, const D: usize, const LEN: usize>(
+    simd: S,
+    [uppers, lowers]: [&PairMasks<S, D>; 2],
+    runs: &[[Probe; LEN]],
+    table: &mut [Count],
+) {
+    let lanes = table::lanes::<S>();
+    for run in runs {
+        let mut counts = S::u8s::splat(simd, 0);
+        for probe in run {
+            let (upper, lower) =
+                (&uppers[usize::from(probe.upper)], &lowers[usize::from(probe.lower)]);
+            for level in 0..D {
+                counts += (upper[level] & lower[level]).to_bytes().count_ones();
+            }
+        }
+        let counts = S::u16s::from_bytes(counts);
+        let row = usize::from(run[0].cell) * lanes;
+        let (first, second) = table[row..row + lanes].split_at_mut(lanes / 2);
+        S::u16s::from_slice(simd, first).saturating_add(counts & 0xff).store_slice(first);
+        S::u16s::from_slice(simd, second).saturating_add(counts >> 8).store_slice(second);
+    }
+}

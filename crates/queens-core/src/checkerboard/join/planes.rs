@@ -1,0 +1,72 @@
+//! Bit-slicing: from a word for each placement to a vector for each diagonal.
+//!
+//! A block is 64 vectors of slots. Within each 64-bit lane they form a 64 x 64 bit matrix, and its
+//! transpose has a row for each diagonal. That takes only shifts and masks, in any vector width.
+
+use fearless_simd::prelude::*;
+
+/// An unused slot lies on every diagonal, so that every queen attacks it.
+pub(super) const ABSENT: u64 = !0;
+
+/// The slots of a block, which is also the bits of a vector.
+pub(super) const fn block_len<S: Simd>() -> usize {
+    64 * S::u64s::LEN
+}
+
+/// Slices `block` into `planes`, as far as the first `bytes` bytes of each slot go, and leaves the
+/// block empty. Vector `vector_of_bit(b)` of the block becomes bit `b` of each lane.
+#[inline(always)]
+pub(super) fn slice<S: Simd>(
+    simd: S,
+    block: &mut [u64],
+    bytes: usize,
+    vector_of_bit: impl Fn(usize) -> usize,
+    planes: &mut [S::u64s; 64],
+) {
+    let block = &mut block[..block_len::<S>()];
+    let absent = S::u64s::splat(simd, ABSENT);
+    for bit in 0..8 {
+        let mut rows = [absent; 8];
+        for (byte, row) in rows.iter_mut().enumerate() {
+            let slots = &mut block[vector_of_bit(8 * byte + bit) * S::u64s::LEN..][..S::u64s::LEN];
+            *row = S::u64s::from_slice(simd, slots);
+            absent.store_slice(slots);
+        }
+        transpose::<S, 8>(&mut rows);
+        for (byte, row) in rows.into_iter().enumerate() {
+            planes[8 * byte + bit] = row;
+        }
+    }
+    for rows in planes.as_chunks_mut().0.iter_mut().take(bytes) {
+        transpose::<S, 1>(rows);
+    }
+}
+
+/// Transposes 8 x 8 matrices whose elements are `BITS` wide, by swapping ever smaller quadrants.
+#[inline(always)]
+fn transpose<S: Simd, const BITS: u32>(rows: &mut [S::u64s; 8]) {
+    swap_quadrants::<S, BITS, 4>(rows);
+    swap_quadrants::<S, BITS, 2>(rows);
+    swap_quadrants::<S, BITS, 1>(rows);
+}
+
+#[inline(always)]
+fn swap_quadrants<S: Simd, const BITS: u32, const APART: usize>(rows: &mut [S::u64s; 8]) {
+    let shift = BITS * APART as u32;
+    // `shift` ones, `shift` zeros, and so on.
+    let low = u64::MAX / ((1 << shift) + 1);
+    for top in 0..8 {
+        if top & APART == 0 {
+            let (a, b) = (rows[top], rows[top + APART]);
+            if BITS == 8 {
+                // Whole bytes: in this form the compiler finds blends and shuffles.
+                rows[top] = (a & low) | ((b << shift) & !low);
+                rows[top + APART] = ((a >> shift) & low) | (b & !low);
+            } else {
+                let difference = ((a >> shift) ^ b) & low;
+                rows[top] = a ^ (difference << shift);
+                rows[top + APART] = b ^ difference;
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! What both joins do: walk the tree of prefixes, filter, repack, and build the pair masks.
+
+use fearless_simd::prelude::*;
+
+use super::planes::{self, ABSENT, block_len};
+use super::pool::{Pool, Survivors};
+use super::{Packing, PairMasks};
+use crate::board::Size;
+use crate::checkerboard::lattice::Diagonals;
+use crate::checkerboard::probes::{Node, Probes, Spot, Stream, Tree};
+use crate::checkerboard::table::{self, Count};
+use crate::work::{Stopped, Watch};
+
+/// The most blocks that meet the probes in one pass. More would push the pair masks out of the
+/// first-level cache.
+pub(super) const MAX_DEPTH: usize = 6;
+
+pub(super) struct Walk<S: Simd, P> {
+    /// The survivors at each level of the tree.
+    pools: Vec<Pool>,
+    leaf: Leaf<S, P>,
+}
+
+/// The memory in which a leaf is joined.
+struct Leaf<S: Simd, P> {
+    simd: S,
+    packing: P,
+    /// The bytes of a [`Diagonals`] that this board uses.
+    bytes: usize,
+    slots: Vec<u64>,
+    /// By square, the survivors that a queen there leaves alone.
+    safe: Vec<S::u64s>,
+    masks: [Vec<S::u64s>; 2],
+}
+
+/// Where the counts go: into each member's table from `offset` on.
+struct Target<'a, 't> {
+    tables: &'a mut [Option<&'t mut [Count]>],
+    offset: usize,
+}
+
+impl<S: Simd, P: Packing<S>> Walk<S, P> {
+    pub fn new(simd: S, size: Size, packing: P) -> Self {
+        let vectors = || vec![S::u64s::splat(simd, 0); 256 * MAX_DEPTH];
+        let (bytes, safe, masks) =
+            ((2 * size.get()).div_ceil(8), vectors(), [vectors(), vectors()]);
+        Self {
+            pools: Vec::new(),
+            leaf: Leaf { simd, packing, bytes, slots: Vec::new(), safe, masks },
+        }
+    }
+
+    /// Joins `probes` with `cells`, whose first tile starts at `offset` in each table.
+    pub fn join(
+        &mut self,
+        probes: &Probes,
+        cells: &[Vec<Diagonals>],
+        tile_len: usize,
+        offset: usize,
+        tables: &mut [Option<&mut [Count]>],
+        watch: Watch,
+    ) -> Result<(), Stopped> {
+        let lanes = table::lanes::<S>();
+        self.pools.resize_with(self.pools.len().max(probes.depth + 1), Pool::default);
+        let tags = (0..).map(|cell| P::tag(cell / lanes * tile_len, cell % lanes));
+        self.pools[0].fill(cells.iter().zip(tags));
+
+        // Enough for either packing, even if every placement survives.
+        let longest = cells.iter().map(Vec::len).max().unwrap_or(0);
+        let room =
+            (longest * cells.len().next_multiple_of(lanes)).next_multiple_of(block_len::<S>());
+        self.leaf.slots.resize(self.leaf.slots.len().max(room), ABSENT);
+
+        let mut target = Target { tables, offset };
+        for tree in &probes.trees {
+            self.leaf.descend(tree, &tree.root, &mut self.pools, &mut target, watch)?;
+        }
+        Ok(())
+    }
+}
+
+impl<S: Simd, P: Packing<S>> Leaf<S, P> {
+    fn descend(
+        &mut self,
+        tree: &Tree,
+        node: &Node,
+        pools: &mut [Pool],
+        target: &mut Target,
+        watch: Watch,
+    ) -> Result<(), Stopped> {
+        let (pool, deeper) = pools.split_first_mut().expect("a pool for each level");
+        let survivors = pool.survivors();
+        match node {
+            _ if survivors.diagonals.is_empty() => {}
+            Node::Leaf(streams) => self.join(&tree.spots, streams, survivors, target),
+            Node::Fork(branches) => {
+                watch(0.0)?;
+                for (queen, node) in branches {
+                    self.simd.vectorize(
+                        #[inline(always)]
+                        || deeper[0].filter(self.simd, pool, *queen),
+                    );
+                    self.descend(tree, node, deeper, target, watch)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn join(
+        &mut self,
+        spots: &[(Spot, [u8; 2])],
+        streams: &[Stream],
+        survivors: Survivors,
+        target: &mut Target,
+    ) {
+        let used = self.simd.vectorize(
+            #[inline(always)]
+            || P::pack(survivors, &mut self.slots),
+        );
+        let blocks = used.div_ceil(block_len::<S>());
+        let mut done = 0;
+        for passes_left in (1..=blocks.div_ceil(MAX_DEPTH)).rev() {
+            let depth = (blocks - done).div_ceil(passes_left);
+            let first_slot = done * block_len::<S>();
+            let tags = survivors.tags.get(first_slot..).unwrap_or_default();
+            let pass: [_; MAX_DEPTH] = [
+                Self::pass::<1>,
+                Self::pass::<2>,
+                Self::pass::<3>,
+                Self::pass::<4>,
+                Self::pass::<5>,
+                Self::pass::<6>,
+            ];
+            pass[depth - 1](self, first_slot, spots, streams, tags, target);
+            done += depth;
+        }
+    }
+
+    /// Joins `D` blocks with every stream.
+    fn pass<const D: usize>(
+        &mut self,
+        first_slot: usize,
+        spots: &[(Spot, [u8; 2])],
+        streams: &[Stream],
+        tags: &[u32],
+        target: &mut Target,
+    ) {
+        let Self { simd, ref mut packing, bytes, ref mut slots, ref mut safe, ref mut masks } =
+            *self;
+        let safe = by_number::<S, D>(safe);
+        let [upper, lower] = masks.each_mut().map(|masks| by_number::<S, D>(masks));
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut planes = [S::u64s::splat(simd, 0); 64];
+                let blocks = slots[first_slot..].chunks_exact_mut(block_len::<S>());
+                for (level, block) in (0..D).zip(blocks) {
+                    planes::slice(simd, block, bytes, P::vector_of_bit, &mut planes);
+                    for &(spot, [rising, falling]) in spots {
+                        let attacked =
+                            planes[usize::from(rising) % 64] | planes[usize::from(falling) % 64];
+                        safe[usize::from(spot)][level] = !attacked;
+                    }
+                }
+            },
+        );
+        let mut built: [&[[Spot; 2]]; 2] = [&[], &[]];
+        for stream in streams {
+            let Some(table) = &mut target.tables[stream.member] else { continue };
+            let table = &mut table[target.offset..];
+            for (half, masks) in [&mut *upper, &mut *lower].into_iter().enumerate() {
+                // Neighbouring row sets often have the same upper rows.
+                if built[half] != &*stream.pairs[half] {
+                    built[half] = &stream.pairs[half];
+                    simd.vectorize(
+                        #[inline(always)]
+                        || build_masks::<S, D>(safe, built[half], masks),
+                    );
+                }
+            }
+            simd.vectorize(
+                #[inline(always)]
+                || packing.meet::<D>(simd, [upper, lower], stream, tags, table),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn build_masks<S: Simd, const D: usize>(
+    safe: &PairMasks<S, D>,
+    pairs: &[[Spot; 2]],
+    masks: &mut PairMasks<S, D>,
+) {
+    for (mask, &[a, b]) in masks.iter_mut().zip(pairs) {
+        for (level, mask) in mask.iter_mut().enumerate() {
+            *mask = safe[usize::from(a)][level] & safe[usize::from(b)][level];
+        }
+    }
+}
+
+/// A view that any `u8` indexes without a bounds check.
+fn by_number<S: Simd, const D: usize>(vectors: &mut [S::u64s]) -> &mut PairMasks<S, D> {
+    vectors.as_chunks_mut().0.first_chunk_mut().expect("room for the deepest pass")
+}

@@ -1,0 +1,206 @@
+//! A layer: the solutions with the same number of queens on the major colour, and the same first row
+//! of R1. Its cases are numbered by the ranks of R1 and R2.
+
+use std::ops::Range;
+
+use super::half::{Half, Parity, Shape};
+use super::lattice::Lattice;
+use super::symmetry::{Claim, Standing, Symmetry};
+use crate::board::{Puzzle, Size};
+
+/// Ranks of R1 and of R2.
+pub(super) type Area = [Range<usize>; 2];
+
+/// The colour that is counted, and for the minor one, how far the major one has slid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Colour {
+    Major,
+    Minor { slide: usize },
+}
+
+impl Colour {
+    pub const BOTH: [Self; 2] = [Self::Major, Self::Minor { slide: 0 }];
+}
+
+/// A set R1 or R2.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rows {
+    pub rank: usize,
+    pub lines: Half,
+    /// The share of the ways to put a queen in each row of its parity that use open squares only.
+    pub openness: f64,
+    shape: Shape,
+    room: usize,
+}
+
+/// A set Ce or Co.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Columns {
+    pub lines: Half,
+    claim: Claim,
+}
+
+impl Columns {
+    pub fn standing(self, first: Rows) -> Option<Standing> {
+        self.claim.standing(first.shape)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Layer {
+    pub size: Size,
+    pub symmetry: Symmetry,
+    /// The queens of the major colour.
+    pub queens: usize,
+    /// The first row of R1; 0 in a puzzle.
+    pub offset: usize,
+    /// The side of the least square of ranks that holds the layer.
+    pub side: usize,
+    /// By the parity of their rows and of their columns.
+    lattices: [[Lattice; 2]; 2],
+    /// The sets R1 and R2 that the open squares allow, by rank.
+    rows: [Vec<Rows>; 2],
+    /// The sets Ce and Co that the open squares allow. Those that a shape of R1 admits are a tail.
+    columns: [Vec<Columns>; 2],
+}
+
+impl Layer {
+    /// The layers that can hold solutions of the puzzle.
+    pub fn all(puzzle: &Puzzle) -> Vec<Self> {
+        let (size, n) = (puzzle.size(), puzzle.size().get());
+        let mut layers = Vec::new();
+        for queens in (0..=n).filter(|&k| fit_on_one_colour(k, n) && fit_on_one_colour(n - k, n)) {
+            let Some(symmetry) = Symmetry::of(puzzle, queens) else { continue };
+            let layer = |offset| Self::new(puzzle, symmetry, queens, offset);
+            let is_empty = |layer: &Self| {
+                layer.rows.iter().any(Vec::is_empty) || layer.columns.iter().any(Vec::is_empty)
+            };
+            layers.extend(symmetry.offsets(size).map(layer).take_while(|layer| !is_empty(layer)));
+        }
+        layers
+    }
+
+    fn new(puzzle: &Puzzle, symmetry: Symmetry, queens: usize, offset: usize) -> Self {
+        let (size, open) = (puzzle.size(), puzzle.open_squares());
+        let lattices =
+            Parity::BOTH.map(|rows| Parity::BOTH.map(|of| Lattice::new(size, &open, rows, of)));
+        let rankings = [
+            symmetry.first_rows(size, offset, queens.div_ceil(2)),
+            symmetry.second_rows(size, offset, queens / 2),
+        ];
+        let side = rankings[0].len().max(rankings[1].len()).next_power_of_two();
+        let (rows, columns) = Default::default();
+        let mut layer = Self { size, symmetry, queens, offset, side, lattices, rows, columns };
+        layer.rows = [0, 1].map(|which| layer.open_rows(which, &rankings[which]));
+        layer.columns = Parity::BOTH.map(|parity| layer.open_columns(parity));
+        layer
+    }
+
+    fn open_rows(&self, which: usize, ranking: &[Half]) -> Vec<Rows> {
+        let share = |colour, rows: Half| {
+            let parity = Parity::BOTH.into_iter().find(|&of| self.meeting(colour, of) == which);
+            let lattice = &self.lattices[rows.parity][parity.expect("R1 and R2 meet one each")];
+            let share = |row: usize| lattice.open[row].len() as f64 / lattice.width.max(1) as f64;
+            rows.set.iter().map(share).product::<f64>()
+        };
+        let rows = ranking.iter().enumerate().map(|(rank, &lines)| {
+            let [major, minor] = Colour::BOTH;
+            let openness = share(major, lines) * share(minor, lines.complement(self.size));
+            Rows { rank, lines, openness, shape: lines.shape(), room: lines.room(self.size) }
+        });
+        rows.filter(|rows| rows.openness > 0.0).collect()
+    }
+
+    fn open_columns(&self, parity: Parity) -> Vec<Columns> {
+        let open = Colour::BOTH.map(|colour| (colour, self.lattice(colour, parity).open_columns()));
+        let mut columns: Vec<_> = (parity.sets(self.size, self.queens_on(Colour::Major, parity)))
+            .filter_map(|lines| {
+                Some(Columns { lines, claim: self.symmetry.columns(self.size, lines)? })
+            })
+            .filter(|&of| {
+                open.iter()
+                    .all(|&(colour, open)| (self.columns_of(colour, of).set - open).is_empty())
+            })
+            .collect();
+        columns.sort_by_key(|columns| columns.claim.least());
+        columns
+    }
+
+    /// Whose parity of rows, that of R1 (0) or of R2 (1), meets columns of this parity in `colour`.
+    pub fn meeting(&self, colour: Colour, columns: Parity) -> usize {
+        // On an odd board the dark queens are odd in number. If the major ones are not, they are
+        // the light ones, whose even rows meet odd columns.
+        let crossed = self.size.get() % 2 != self.queens % 2;
+        usize::from(crossed ^ (colour != Colour::Major) ^ (columns == Parity::Odd))
+    }
+
+    /// The lattice of this colour on columns of this parity.
+    pub fn lattice(&self, colour: Colour, columns: Parity) -> &Lattice {
+        let slide = if let Colour::Minor { slide } = colour { slide } else { 0 };
+        &self.lattices[Parity::of(self.offset + slide + self.meeting(colour, columns))][columns]
+    }
+
+    /// The queens of this colour on columns of this parity.
+    pub fn queens_on(&self, colour: Colour, columns: Parity) -> usize {
+        let major = (self.queens + 1 - self.meeting(Colour::Major, columns)) / 2;
+        if colour == Colour::Major { major } else { columns.lines(self.size) - major }
+    }
+
+    /// The rows that `colour` takes when the major colour, before it slides, takes `rows`.
+    pub fn rows_of(&self, colour: Colour, rows: Rows) -> Half {
+        match colour {
+            Colour::Major => rows.lines,
+            Colour::Minor { slide } => rows.lines.slid(slide).complement(self.size),
+        }
+    }
+
+    /// The columns that `colour` takes when the major colour takes `columns`.
+    pub fn columns_of(&self, colour: Colour, columns: Columns) -> Half {
+        if colour == Colour::Major { columns.lines } else { columns.lines.complement(self.size) }
+    }
+
+    /// How many pairs of row sets it has, counted or not.
+    pub fn pairs(&self) -> usize {
+        self.rows[0].len() * self.rows[1].len()
+    }
+
+    /// The sets R1 and R2 of an area.
+    pub fn rows(&self, area: &Area) -> [&[Rows]; 2] {
+        [0, 1].map(|which| {
+            let from = |rank| self.rows[which].partition_point(|rows| rows.rank < rank);
+            &self.rows[which][from(area[which].start)..from(area[which].end)]
+        })
+    }
+
+    /// The column sets of one parity that are counted with this R1.
+    pub fn columns(&self, parity: Parity, first: Rows) -> &[Columns] {
+        let all = &self.columns[parity];
+        &all[all.partition_point(|columns| !columns.claim.admits(first.shape))..]
+    }
+
+    /// Every slide that some pair of an area has the room for.
+    pub fn slides_within(&self, area: &Area) -> impl Iterator<Item = usize> + use<> {
+        let [first, second] = self.rows(area).map(|sets| sets.iter().map(|rows| rows.room).max());
+        self.symmetry.slides(first.min(second).unwrap_or(0))
+    }
+
+    /// The slides at which R1 and R2 are counted, each with the standing of the rows there.
+    pub fn slides(&self, [first, second]: [Rows; 2]) -> impl Iterator<Item = (usize, Standing)> {
+        let Self { size, symmetry, .. } = *self;
+        let unslid = symmetry.second_claim(second.lines).standing(first.shape);
+        let unslid = unslid.map(|second| second.and(symmetry.first_standing(first.lines)));
+        symmetry.slides(first.room.min(second.room)).filter_map(move |slide| {
+            let left =
+                |rows: Rows| symmetry.slid_claim(size, rows.lines, slide).standing(first.shape);
+            Some((slide, unslid?.and(left(first)?).and(left(second)?)))
+        })
+    }
+}
+
+/// Measured from the centre, the squared diagonal numbers of any queens sum to twice their squared
+/// row and column numbers. Diagonals of one colour lie two apart, so the most central `queens` of
+/// them must not outweigh the outermost rows and columns.
+fn fit_on_one_colour(queens: usize, n: usize) -> bool {
+    let moment = |lines: usize| lines.pow(3) - lines;
+    2 * moment(queens) <= moment(n) - moment(n - queens)
+}

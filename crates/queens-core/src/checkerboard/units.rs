@@ -1,0 +1,103 @@
+//! Cuts the layers into units, and tells how squares of ranks nest.
+
+use super::{Checkerboard, RankSquare};
+use crate::work::{Part, Route, Unit};
+
+/// The side that is counted fastest. Larger squares share more repacking, but waste more at the
+/// start of a tail of cells.
+const BEST_SIDE: usize = 16;
+
+/// The most squares that a plan starts from, so that it stays small on the largest boards.
+const MAX_SQUARES: usize = 1 << 20;
+
+/// About the nanoseconds below which a unit is not worth cutting.
+const LEAST_COST: f64 = 2e7;
+
+impl Checkerboard {
+    /// About the nanoseconds that the whole problem takes.
+    pub fn cost(&self) -> f64 {
+        self.roots().map(|root| self.unit(root).cost).sum()
+    }
+
+    /// The units, in an order that keeps the time left steady and lets all threads end together:
+    /// every layer advances at the same rate, and gives its dearest units first.
+    pub fn units(&self) -> Vec<Unit> {
+        let pairs: usize = self.layers.values().map(|layer| layer.pairs()).sum();
+        let side = (pairs / MAX_SQUARES).isqrt().next_power_of_two().max(BEST_SIDE);
+        let layers: Vec<_> = self.roots().map(|root| self.grid(root, side)).collect();
+
+        // No unit holds more than 1/128 of the work at N = 20, or 1/2048 at N = 24.
+        let total: f64 = layers.iter().flatten().map(|&(_, cost)| cost).sum();
+        let shares = 1u32 << self.problem.puzzle.size().get().saturating_sub(13);
+        let limit = (total / f64::from(shares)).max(LEAST_COST);
+
+        let mut ordered = Vec::new();
+        for mut uncut in layers {
+            let mut squares = Vec::new();
+            while let Some((square, cost)) = uncut.pop() {
+                if cost > limit && square.side > 1 {
+                    uncut.extend(self.costed(square.quarters()));
+                } else {
+                    squares.push((square, cost));
+                }
+            }
+            squares.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            let (whole, mut done) = (squares.iter().map(|&(_, cost)| cost).sum::<f64>(), 0.0);
+            for (square, cost) in squares {
+                ordered.push((done / whole, square, cost));
+                done += cost;
+            }
+        }
+        ordered.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ordered
+            .into_iter()
+            .map(|(_, square, cost)| Unit { part: Part::Ranks(square), cost })
+            .collect()
+    }
+
+    /// Whether this is a square of one of the layers.
+    pub fn knows(&self, square: RankSquare) -> bool {
+        self.layers.get(&square.layer).is_some_and(|layer| {
+            square.side.is_power_of_two()
+                && square.corner.iter().all(|rank| rank.is_multiple_of(square.side))
+                && square.area().iter().all(|ranks| ranks.end <= layer.side)
+        })
+    }
+
+    pub fn parent(&self, square: RankSquare) -> Option<RankSquare> {
+        (usize::from(square.side) < self.layers[&square.layer].side).then(|| square.doubled())
+    }
+
+    /// The quarters of a square that hold any case.
+    pub fn children(&self, square: RankSquare) -> Vec<Unit> {
+        square.quarters().map(|quarter| self.unit(quarter)).filter(|unit| unit.cost > 0.0).collect()
+    }
+
+    fn unit(&self, square: RankSquare) -> Unit {
+        let (layer, strategy) = self.layer(square, Route::Usual);
+        Unit { part: Part::Ranks(square), cost: strategy.cost(layer, &square.area()) }
+    }
+
+    fn costed(
+        &self,
+        squares: impl Iterator<Item = RankSquare>,
+    ) -> impl Iterator<Item = (RankSquare, f64)> {
+        squares.map(|square| (square, self.unit(square).cost)).filter(|&(_, cost)| cost > 0.0)
+    }
+
+    fn roots(&self) -> impl Iterator<Item = RankSquare> {
+        (self.layers.iter()).map(|(&layer, of)| RankSquare {
+            layer,
+            corner: [0, 0],
+            side: of.side as u16,
+        })
+    }
+
+    /// The squares of one side that hold a layer's cases.
+    fn grid(&self, root: RankSquare, side: usize) -> Vec<(RankSquare, f64)> {
+        let side = root.side.min(side as u16);
+        let starts = || (0..root.side).step_by(side.into());
+        let corners = starts().flat_map(|first| starts().map(move |second| [first, second]));
+        self.costed(corners.map(|corner| RankSquare { corner, side, ..root })).collect()
+    }
+}
