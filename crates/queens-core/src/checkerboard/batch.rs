@@ -3,12 +3,14 @@
 
 use fearless_simd::Simd;
 
+use super::cells::cells;
 use super::half::Parity;
 use super::join::Joiner;
 use super::lattice::Diagonals;
 use super::layer::{Area, Colour, Columns, Layer, Rows};
-use super::probes::{Member, Probes};
+use super::probes::Probes;
 use super::strategy::Strategy;
+use super::stream::Member;
 use super::symmetry::Standing;
 use super::table::{self, Arena, Count, Run};
 use crate::work::{Sixths, Stopped, Watch};
@@ -35,6 +37,8 @@ struct Cases<'a> {
     sliced_cells: &'a [Columns],
     /// The sliced cells of a band: a whole number of tiles.
     band: usize,
+    /// By R1, the runs of the probing cells.
+    row_runs: Vec<Vec<Run>>,
 }
 
 /// The part of one colour in a batch.
@@ -61,7 +65,8 @@ impl<'a, S: Simd> Batch<'a, S> {
         let [probing_cells, sliced_cells] =
             [!sliced, sliced].map(|of| layer.columns(of, rows[0][0]));
         let band = strategy.band().min(sliced_cells.len()).next_multiple_of(table::lanes::<S>());
-        let cases = Cases { layer, strategy, rows, probing_cells, sliced_cells, band };
+        let row_runs = rows[0].iter().map(|&first| runs(first, probing_cells)).collect();
+        let cases = Cases { layer, strategy, rows, probing_cells, sliced_cells, band, row_runs };
 
         let major = cases.side(Colour::Major, watch)?;
         let mut minors = Vec::new();
@@ -71,15 +76,8 @@ impl<'a, S: Simd> Batch<'a, S> {
         let [stored, current] = [rows[0].len() * rows[1].len(), major.pairs.len()]
             .map(|tables| tables * cases.table_len());
         let (stored, current) = arena.entries(stored + current).split_at_mut(stored);
-        Ok(Self {
-            simd,
-            cases,
-            major,
-            minors,
-            stored,
-            current,
-            joiner: Joiner::new(simd, layer.size),
-        })
+        let joiner = Joiner::new(simd, layer.size);
+        Ok(Self { simd, cases, major, minors, stored, current, joiner })
     }
 
     pub fn bands(&self) -> usize {
@@ -156,15 +154,14 @@ impl Cases<'_> {
         let member = |(number, &rows): (usize, &Rows)| {
             // The earliest R1 that it meets has the longest tail of cells.
             let sliced = pairs.iter().position(|pairs| pairs[number].is_some())?;
-            let needed = layer.columns(parity, self.pair(probing, [number, sliced])[0]);
-            let first_cell = probing_cells.len() - needed.len();
+            let [first, _] = self.pair(probing, [number, sliced]);
+            let first_cell = probing_cells.partition_point(|cell| cell.standing(first).is_none());
             Some(Member { number, rows: layer.rows_of(colour, rows).set, first_cell })
         };
         let members = self.rows[probing].iter().enumerate().filter_map(member).collect();
         let cells: Vec<_> =
             probing_cells.iter().map(|&of| layer.columns_of(colour, of).set).collect();
-        let depth = self.strategy.colour(colour).depth;
-        let probes = Probes::new(layer.lattice(colour, parity), members, &cells, depth, watch)?;
+        let probes = Probes::new(layer.lattice(colour, parity), members, &cells, watch)?;
         Ok(Side { colour, probing, pairs, probes })
     }
 
@@ -178,7 +175,7 @@ impl Cases<'_> {
     ) -> Vec<Vec<Diagonals>> {
         let layer = self.layer;
         let columns = columns.iter().map(|&columns| layer.columns_of(colour, columns).set);
-        layer.lattice(colour, parity).cells(layer.rows_of(colour, rows).set, columns)
+        cells(layer.lattice(colour, parity), layer.rows_of(colour, rows).set, columns)
     }
 
     /// Fills a table for each probing row set of `side` that is counted with one sliced row set.
@@ -220,7 +217,7 @@ impl Cases<'_> {
         let Some(standing) = side.pairs[sliced][probing] else { return Sixths(0) };
         let pair = self.pair(side.probing, numbers);
         let weight = |row, column| self.layer.symmetry.weight(standing.and(row).and(column));
-        let rows = runs(pair[0], self.probing_cells);
+        let rows = &self.row_runs[numbers[side.probing]];
 
         let lanes = table::lanes::<S>();
         let tile_len = self.probing_cells.len() * lanes;
@@ -233,7 +230,7 @@ impl Cases<'_> {
             let columns = runs(pair[0], cells);
             Sixths(simd.vectorize(
                 #[inline(always)]
-                || table::multiply(simd, tiles.into(), [&rows, &columns], weight, recount),
+                || table::multiply(simd, tiles.into(), [rows, &columns], weight, recount),
             ))
         });
         subtotals.sum()

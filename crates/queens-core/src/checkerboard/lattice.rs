@@ -1,4 +1,4 @@
-//! The four lattices of the board, and the placements on one of them.
+//! The four lattices of the board, and the diagonals through them.
 
 use std::ops::BitOr;
 
@@ -25,6 +25,13 @@ impl BitOr for Diagonals {
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
+}
+
+/// Some queens of one lattice that do not attack each other.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Partial {
+    pub diagonals: Diagonals,
+    pub columns: Lines,
 }
 
 /// The most rows or columns that a lattice has.
@@ -61,10 +68,19 @@ impl Lattice {
         Diagonals(self.leftmost[row].0 << column)
     }
 
-    /// The open columns of `row` that lie on none of these diagonals.
-    pub fn safe_columns(&self, row: usize, taken: Diagonals) -> Lines {
-        let [rising, falling] = self.leftmost[row].ends();
-        self.open[row] - Lines((taken.0 >> rising | taken.0 >> falling) as u32)
+    /// Each way to add a queen in `row`, with her column.
+    pub fn extensions(
+        &self,
+        of: Partial,
+        row: usize,
+    ) -> impl Iterator<Item = (usize, Partial)> + use<> {
+        let (leftmost, taken) = (self.leftmost[row], of.diagonals.0);
+        let [rising, falling] = leftmost.ends();
+        let attacked = Lines((taken >> rising | taken >> falling) as u32) | of.columns;
+        (self.open[row] - attacked).iter().map(move |column| {
+            let diagonals = Diagonals(taken | leftmost.0 << column);
+            (column, Partial { diagonals, columns: of.columns | Lines::only(column) })
+        })
     }
 
     /// How far a row is from the middle of the board: 0 there, and near 1 at an edge.
@@ -77,35 +93,5 @@ impl Lattice {
     /// The columns that have an open square.
     pub fn open_columns(&self) -> Lines {
         self.open.iter().fold(Lines::NONE, |all, &row| all | row)
-    }
-
-    /// For each of the column sets, the placements with one queen in each of its columns and in each
-    /// of `rows`.
-    ///
-    /// All partial placements grow a row at a time. Each has the same number of columns left to
-    /// try, and every try is written whether it is kept or not, so no branch is mispredicted.
-    pub fn cells(&self, rows: Lines, sets: impl Iterator<Item = Lines>) -> Vec<Vec<Diagonals>> {
-        let (mut partial, mut longer) = (vec![Default::default()], Vec::new());
-        let cell = |columns: Lines| {
-            partial[0] = (Diagonals::default(), columns);
-            let mut len = 1;
-            for (placed, row) in rows.iter().enumerate() {
-                let room = 1 + len * (columns.len() - placed);
-                longer.resize(longer.len().max(room), Default::default());
-                let (leftmost, open) = (self.leftmost[row], self.open[row]);
-                let (tries, mut kept) = (&mut longer[..room], 0);
-                for &(taken, free) in &partial[..len] {
-                    for column in free.iter().map(Lines::only) {
-                        let queen = Diagonals(leftmost.0 * u64::from(column.0));
-                        tries[kept] = (taken | queen, free - column);
-                        kept += usize::from(taken.avoid(queen) & !(open & column).is_empty());
-                    }
-                }
-                len = kept;
-                std::mem::swap(&mut partial, &mut longer);
-            }
-            partial[..len].iter().map(|&(taken, _)| taken).collect()
-        };
-        sets.map(cell).collect()
     }
 }

@@ -12,6 +12,7 @@
 //! `docs/methods.md` tells the whole story.
 
 mod batch;
+mod cells;
 mod half;
 mod join;
 mod lattice;
@@ -19,6 +20,7 @@ mod layer;
 mod probes;
 mod rank_square;
 mod strategy;
+mod stream;
 mod symmetry;
 mod table;
 #[cfg(test)]
@@ -95,7 +97,7 @@ impl Checkerboard {
         Ok(Sixths(subtotal.0 * self.problem.mirror_images(square.layer.first_column)))
     }
 
-    /// The seconds that a square would take, from a random and at most about equal slice of it.
+    /// The seconds that a square would take, from the time of a random slice of it.
     pub fn rehearse(
         &self,
         square: RankSquare,
@@ -117,14 +119,21 @@ impl Checkerboard {
         Ok(0.0)
     }
 
-    /// About the most bytes that one thread needs for any of these squares.
+    /// About the most bytes that one thread needs for these squares, the dearest of each layer first.
     pub fn memory(&self, squares: impl Iterator<Item = RankSquare>) -> f64 {
-        let peak = |square| {
+        /// The cheaper squares of a layer have shorter lists.
+        const DEAREST: usize = 256;
+        let peak = |square: RankSquare| {
             let (layer, strategy) = self.layer(square, Route::Usual);
-            let fitting = self.fitting(square, &strategy).into_iter();
-            fitting.map(|part| strategy.memory(layer, &part.area())).fold(0.0, f64::max)
+            let [whole, least] = [square, RankSquare { side: 1, ..square }]
+                .map(|part| strategy.memory(layer, &part.area()));
+            whole.min(budget(layer.size)).max(least)
         };
-        squares.map(peak).fold(0.0, f64::max)
+        let mut seen = BTreeMap::new();
+        let is_dear = |square: &RankSquare| {
+            *seen.entry(square.layer).and_modify(|count| *count += 1).or_insert(0) < DEAREST
+        };
+        squares.filter(is_dear).map(peak).fold(0.0, f64::max)
     }
 
     fn layer(&self, square: RankSquare, route: Route) -> (&Layer, Strategy) {

@@ -24,7 +24,7 @@ pub(super) struct Strategy {
 pub(super) struct ColourStrategy {
     pub join: Join,
     /// The queens in the prefix of a probe.
-    pub depth: usize,
+    depth: usize,
     /// About the nanoseconds for one entry of a table.
     pub cost: f64,
     /// The mean placements in a probing and in a sliced cell.
@@ -112,8 +112,7 @@ impl ColourStrategy {
 
         // With more than 3/5 of the queens, a colour has thousands of pairs for each one that fits.
         let join = if 5 * (queens[0] + queens[1]) > 3 * n { Join::Sparse } else { Join::Dense };
-        // A deeper prefix would filter better, but leave too few probes to pay for repacking.
-        let depth = queens[0].saturating_sub(Probes::MAX_SUFFIX);
+        let depth = Probes::depth(queens[0]);
 
         let spares_diagonal = (1.0 - 1.45 * queens[1] as f64 / n.max(1) as f64).max(0.1);
         let survivors = cells[1] * power(spares_diagonal, 2 * depth);

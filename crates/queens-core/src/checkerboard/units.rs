@@ -1,6 +1,7 @@
 //! Cuts the layers into units, and tells how squares of ranks nest.
 
 use super::{Checkerboard, RankSquare};
+use crate::board::Size;
 use crate::work::{Part, Route, Unit};
 
 /// The side that is counted fastest. Larger squares share more repacking, but waste more at the
@@ -10,8 +11,17 @@ const BEST_SIDE: usize = 16;
 /// The most squares that a plan starts from, so that it stays small on the largest boards.
 const MAX_SQUARES: usize = 1 << 20;
 
-/// About the nanoseconds below which a unit is not worth cutting.
-const LEAST_COST: f64 = 2e7;
+/// The cost above which a unit is cut, although its quarters together take longer than it does.
+fn cost_limit(size: Size, total: f64) -> f64 {
+    /// In about nanoseconds.
+    const LEAST: f64 = 2e7;
+    const TEN_MINUTES: f64 = 6e11;
+    // A share each for 64 threads at N = 20, and for 1024 at N = 24.
+    let share = total / f64::from(1u32 << size.get().saturating_sub(14));
+    // A crash loses the units in flight. From N = 29 on, a small plan matters more.
+    let at_risk = TEN_MINUTES.max(total / f64::from(1 << 18));
+    share.min(at_risk).max(LEAST)
+}
 
 impl Checkerboard {
     /// About the nanoseconds that the whole problem takes.
@@ -26,10 +36,8 @@ impl Checkerboard {
         let side = (pairs / MAX_SQUARES).isqrt().next_power_of_two().max(BEST_SIDE);
         let layers: Vec<_> = self.roots().map(|root| self.grid(root, side)).collect();
 
-        // No unit holds more than 1/128 of the work at N = 20, or 1/2048 at N = 24.
         let total: f64 = layers.iter().flatten().map(|&(_, cost)| cost).sum();
-        let shares = 1u32 << self.problem.puzzle.size().get().saturating_sub(13);
-        let limit = (total / f64::from(shares)).max(LEAST_COST);
+        let limit = cost_limit(self.problem.puzzle.size(), total);
 
         let mut ordered = Vec::new();
         for mut uncut in layers {

@@ -15,10 +15,10 @@ use fearless_simd::prelude::*;
 use super::pool::Survivors;
 use super::walk::MAX_DEPTH;
 use super::{Packing, PairMasks};
-use crate::checkerboard::probes::{MAX_RUN, Probe, Stream};
+use crate::checkerboard::stream::{MAX_RUN, Probe, Stream};
 use crate::checkerboard::table::{self, Count};
 
-const _: () = assert!(8 * MAX_DEPTH * MAX_RUN <= 255, "a byte holds the count of a run");
+const _: () = assert!(8 * MAX_DEPTH <= 255, "a byte holds the count of one probe");
 const _: () = assert!(cfg!(target_endian = "little"), "lanes are laid out low byte first");
 
 pub(super) struct Dense;
@@ -66,7 +66,7 @@ impl<S: Simd> Packing<S> for Dense {
 }
 
 /// The inner loop. Its depth and the length of its runs are constants, so it has no branch to
-/// mispredict.
+/// mispredict, and the upper masks of a run stay in registers.
 #[inline(always)]
 fn add_runs<S: Simd, const D: usize, const LEN: usize>(
     simd: S,
@@ -76,18 +76,18 @@ fn add_runs<S: Simd, const D: usize, const LEN: usize>(
 ) {
     let lanes = table::lanes::<S>();
     for run in runs {
-        let mut counts = S::u8s::splat(simd, 0);
+        let upper = uppers[usize::from(run[0].upper)];
         for probe in run {
-            let (upper, lower) =
-                (&uppers[usize::from(probe.upper)], &lowers[usize::from(probe.lower)]);
+            let lower = &lowers[usize::from(probe.lower)];
+            let mut counts = S::u8s::splat(simd, 0);
             for level in 0..D {
                 counts += (upper[level] & lower[level]).to_bytes().count_ones();
             }
+            let counts = S::u16s::from_bytes(counts);
+            let row = usize::from(probe.cell) * lanes;
+            let (first, second) = table[row..row + lanes].split_at_mut(lanes / 2);
+            S::u16s::from_slice(simd, first).saturating_add(counts & 0xff).store_slice(first);
+            S::u16s::from_slice(simd, second).saturating_add(counts >> 8).store_slice(second);
         }
-        let counts = S::u16s::from_bytes(counts);
-        let row = usize::from(run[0].cell) * lanes;
-        let (first, second) = table[row..row + lanes].split_at_mut(lanes / 2);
-        S::u16s::from_slice(simd, first).saturating_add(counts & 0xff).store_slice(first);
-        S::u16s::from_slice(simd, second).saturating_add(counts >> 8).store_slice(second);
     }
 }

@@ -8,7 +8,7 @@ use super::planes::block_len;
 use super::pool::Survivors;
 use super::walk::MAX_DEPTH;
 use super::{Packing, PairMasks};
-use crate::checkerboard::probes::{Probe, Stream};
+use crate::checkerboard::stream::{Probe, Stream};
 use crate::checkerboard::table::{self, Count};
 
 const _: () = assert!(8 * MAX_DEPTH <= 64, "a bit for each word of the widest pass");
@@ -19,11 +19,13 @@ const ROUND: usize = 256;
 pub(super) struct Sparse {
     /// Probes with hits left, each with a bit for every 64-bit word of its AND that has some.
     pending: Box<[(u64, Probe); ROUND]>,
+    /// Places in the table that are each to get one more.
+    hits: Vec<usize>,
 }
 
 impl Default for Sparse {
     fn default() -> Self {
-        Self { pending: Box::new([Default::default(); ROUND]) }
+        Self { pending: Box::new([Default::default(); ROUND]), hits: Vec::new() }
     }
 }
 
@@ -55,7 +57,7 @@ impl<S: Simd> Packing<S> for Sparse {
         tags: &[u32],
         table: &mut [Count],
     ) {
-        let (words, pending) = (S::u64s::LEN, &mut *self.pending);
+        let (words, pending, hits) = (S::u64s::LEN, &mut *self.pending, &mut self.hits);
         let masks =
             |probe: Probe| (&uppers[usize::from(probe.upper)], &lowers[usize::from(probe.lower)]);
         for round in stream.probes.chunks(ROUND) {
@@ -86,12 +88,16 @@ impl<S: Simd> Packing<S> for Sparse {
                     while bits != 0 {
                         let bit = bits.trailing_zeros() as usize;
                         let tag = tags[level * block_len::<S>() + bit * words + lane];
-                        let count = &mut table[row + tag as usize];
-                        *count = count.saturating_add(1);
+                        hits.push(row + tag as usize);
                         bits &= bits - 1;
                     }
                 }
             }
+            // The table is larger than the cache. In a loop of their own, these misses overlap.
+            for &hit in hits.iter() {
+                table[hit] = table[hit].saturating_add(1);
+            }
+            hits.clear();
         }
     }
 }

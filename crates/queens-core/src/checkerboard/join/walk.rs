@@ -7,7 +7,8 @@ use super::pool::{Pool, Survivors};
 use super::{Packing, PairMasks};
 use crate::board::Size;
 use crate::checkerboard::lattice::Diagonals;
-use crate::checkerboard::probes::{Node, Probes, Spot, Stream, Tree};
+use crate::checkerboard::probes::{Node, Probes, Tree};
+use crate::checkerboard::stream::{Spot, Stream};
 use crate::checkerboard::table::{self, Count};
 use crate::work::{Stopped, Watch};
 
