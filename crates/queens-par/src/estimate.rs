@@ -5,8 +5,11 @@ use queens_core::{Plan, Stopped, Unit};
 
 use crate::{Progress, Runner};
 
-/// The fewest samples that give a range, however long they take.
-const MIN_SAMPLES: u64 = 8;
+/// The fewest samples that give a range, however long they take. The largest boards have the most
+/// uneven units, and nobody plans for them in a hurry.
+fn min_samples(plan: &Plan) -> u64 {
+    if plan.problem().puzzle.size().get() <= 28 { 8 } else { 32 }
+}
 
 /// Samples beyond these would not narrow the range.
 const MAX_SAMPLES: u64 = 2000;
@@ -69,7 +72,9 @@ impl Runner {
             loop {
                 // A sample that has begun is always finished, or slow ones would be missed.
                 let draw = drawn.fetch_add(1, Relaxed);
-                if draw >= MAX_SAMPLES || (draw >= MIN_SAMPLES && started.elapsed() >= duration) {
+                if draw >= MAX_SAMPLES
+                    || (draw >= min_samples(plan) && started.elapsed() >= duration)
+                {
                     return Ok(samples);
                 }
                 let mark = (0.5 + draw as f64 * std::f64::consts::GOLDEN_RATIO).fract() * total;

@@ -83,6 +83,18 @@ impl Half {
         Self { parity: Parity::of(first), set: Lines(self.set.0 << (first / 2)) }
     }
 
+    /// About how many placements these rows have, over the mean for so many. The further apart two
+    /// rows are, the fewer of their squares share a diagonal.
+    pub fn abundance(self, size: Size) -> f64 {
+        let width = self.parity.lines(size).max(3) as f64;
+        let peaceful = |apart: f64| width * (width - 1.0) - 2.0 * (width - apart);
+        let mean = peaceful((width + 1.0) / 3.0);
+        let distances = self.set.iter().flat_map(|row| {
+            self.set.iter().take_while(move |&above| above < row).map(move |above| row - above)
+        });
+        distances.map(|apart| peaceful(apart as f64) / mean).product()
+    }
+
     /// From bit 0 on, as it faces and reversed.
     pub fn facings(self) -> [Lines; 2] {
         let bits = self.set.0;

@@ -29,6 +29,8 @@ pub(super) struct Rows {
     pub lines: Half,
     /// The share of the ways to put a queen in each row of its parity that use open squares only.
     pub openness: f64,
+    /// About its placements on a plain board, over the mean for so many rows.
+    pub abundance: f64,
     shape: Shape,
     room: usize,
 }
@@ -106,7 +108,14 @@ impl Layer {
         let rows = ranking.iter().enumerate().map(|(rank, &lines)| {
             let [major, minor] = Colour::BOTH;
             let openness = share(major, lines) * share(minor, lines.complement(self.size));
-            Rows { rank, lines, openness, shape: lines.shape(), room: lines.room(self.size) }
+            Rows {
+                rank,
+                lines,
+                openness,
+                abundance: lines.abundance(self.size),
+                shape: lines.shape(),
+                room: lines.room(self.size),
+            }
         });
         rows.filter(|rows| rows.openness > 0.0).collect()
     }

@@ -133,7 +133,8 @@ impl Checkerboard {
         let is_dear = |square: &RankSquare| {
             *seen.entry(square.layer).and_modify(|count| *count += 1).or_insert(0) < DEAREST
         };
-        squares.filter(is_dear).map(peak).fold(0.0, f64::max)
+        // A thread keeps its largest tables, even through the unit with the longest lists.
+        1.2 * squares.filter(is_dear).map(peak).fold(0.0, f64::max)
     }
 
     fn layer(&self, square: RankSquare, route: Route) -> (&Layer, Strategy) {

@@ -6,7 +6,7 @@
 
 use super::half::Parity;
 use super::join::Join;
-use super::layer::{Area, Colour, Layer};
+use super::layer::{Area, Colour, Layer, Rows};
 use super::probes::Probes;
 use super::symmetry::Symmetry;
 use super::table::{Count, MAX_LANES};
@@ -69,19 +69,18 @@ impl Strategy {
             let per_entry = pairs * TABLE_COST + a * b * (major + minor - TABLE_COST);
             return firsts.first().map_or(0.0, |&first| entries(first) * per_entry);
         }
-        let of_first = |&first| {
-            let slides = seconds.iter().map(|&second| layer.slides([first, second]).count());
-            let (majors, minors) =
-                slides.fold((0, 0), |(a, b), slides| (a + slides.min(1), b + slides));
-            entries(first) * (majors as f64 * major + minors as f64 * minor)
+        let of_first = |&first: &Rows| {
+            let of_pair = |&second: &Rows| match layer.slides([first, second]).count() {
+                0 => 0.0,
+                slides => major * first.abundance * second.abundance + minor * slides as f64,
+            };
+            entries(first) * seconds.iter().map(of_pair).sum::<f64>()
         };
         firsts.iter().map(of_first).sum()
     }
 
     /// About the most bytes that a batch for this area holds, on any kernel.
     pub fn memory(&self, layer: &Layer, area: &Area) -> f64 {
-        /// Widely spread rows have this many times the mean placements.
-        const SPREAD: f64 = 1.5;
         let rows = layer.rows(area);
         let Some(&first) = rows[0].first() else { return 0.0 };
         let height = layer.columns(!self.sliced, first).len() as f64;
@@ -89,10 +88,14 @@ impl Strategy {
         let tables = ((rows[0].len() + 1) * (rows[1].len() + 1)) as f64;
         let lists = |colour: Colour, copies: usize| {
             let ColourStrategy { depth, cells: [probing, sliced], .. } = self.colour(colour);
-            let members = (copies * rows[layer.meeting(colour, !self.sliced)].len()) as f64;
+            // The rows that the major colour leaves vary less than its own.
+            let abundance = |of: &Rows| if colour == Colour::Major { of.abundance } else { 1.2 };
+            let [members, sliced_rows] = [!self.sliced, self.sliced]
+                .map(|of| rows[layer.meeting(colour, of)].iter().map(abundance));
             // The deeper the prefix, the fewer probes share each list of pairs.
             let probe = 4.5 + 0.75 * depth as f64;
-            SPREAD * (members * height * probing * probe + band * sliced * 48.0)
+            let probes = copies as f64 * members.sum::<f64>() * height * probing;
+            probes * probe + sliced_rows.fold(0.0, f64::max) * band * sliced * 48.0
         };
         tables * height * band * size_of::<Count>() as f64
             + lists(Colour::Major, 1)

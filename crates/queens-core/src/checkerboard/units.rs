@@ -15,11 +15,12 @@ const MAX_SQUARES: usize = 1 << 20;
 fn cost_limit(size: Size, total: f64) -> f64 {
     /// In about nanoseconds.
     const LEAST: f64 = 2e7;
-    const TEN_MINUTES: f64 = 6e11;
+    /// At N = 28 the costs are about twice the true times.
+    const TEN_MINUTES: f64 = 1e12;
     // A share each for 64 threads at N = 20, and for 1024 at N = 24.
     let share = total / f64::from(1u32 << size.get().saturating_sub(14));
     // A crash loses the units in flight. From N = 29 on, a small plan matters more.
-    let at_risk = TEN_MINUTES.max(total / f64::from(1 << 18));
+    let at_risk = TEN_MINUTES.max(total / f64::from(1 << 17));
     share.min(at_risk).max(LEAST)
 }
 
