@@ -1,0 +1,53 @@
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use queens_core::{Ledger, Plan, Unit};
+use serde::{Deserialize, Serialize};
+
+/// Share `index` of `of`, from 1. The units are dealt out like cards, so that every shard gets some
+/// of every kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: NonZeroUsize,
+    pub of: NonZeroUsize,
+}
+
+impl Shard {
+    pub const MAX: usize = 1_000_000;
+
+    /// All the work.
+    pub const WHOLE: Self = Self { index: NonZeroUsize::MIN, of: NonZeroUsize::MIN };
+
+    pub fn units(self, plan: &Plan) -> impl Iterator<Item = &Unit> {
+        plan.units().iter().skip(self.index.get() - 1).step_by(self.of.get())
+    }
+
+    /// The numbers of the shards, out of `of`, that have work left.
+    pub fn unfinished<N: Clone>(of: NonZeroUsize, plan: &Plan, ledger: &Ledger<N>) -> Vec<usize> {
+        let has_work = |&index: &usize| {
+            let shard = NonZeroUsize::new(index).map(|index| Self { index, of });
+            shard.is_some_and(|shard| !ledger.missing(shard.units(plan)).is_empty())
+        };
+        (1..=of.get().min(plan.units().len())).filter(has_work).collect()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let shard = text.split_once('/').and_then(|(index, of)| {
+            Some(Self { index: index.parse().ok()?, of: of.parse().ok()? })
+        });
+        shard
+            .filter(|shard| shard.index <= shard.of && shard.of.get() <= Self::MAX)
+            .ok_or_else(|| format!("a shard is I/K with 1 <= I <= K <= {}, like 3/200", Self::MAX))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.of)
+    }
+}

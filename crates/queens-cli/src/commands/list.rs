@@ -1,0 +1,135 @@
+use clap::Args;
+use queens_core::{Kernel, Solution, Solutions};
+use queens_par::Runner;
+
+use crate::args::{Board, Threads};
+use crate::draw::text::{Pen, Style};
+use crate::draw::{Format, Marks, svg};
+use crate::failure::{Failure, Outcome};
+use crate::output::{self, note};
+
+#[derive(Args)]
+pub struct List {
+    #[command(flatten)]
+    board: Board,
+    /// Stop after this many boards
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    limit: Option<u128>,
+    /// Only the least solution of each class under rotation and reflection
+    #[arg(long, conflicts_with = "board")]
+    distinct: bool,
+    /// How to print the boards
+    #[arg(long, value_name = "F", default_value = "board")]
+    format: Format,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+/// Some solutions, and their text if that is short enough to be kept waiting.
+struct Batch {
+    solutions: Vec<Solution>,
+    text: Option<Vec<u8>>,
+}
+
+impl List {
+    pub fn run(self) -> Outcome {
+        let puzzle = self.board.puzzle()?;
+        let (n, marks, solutions) =
+            (puzzle.size().get(), Marks::of(&puzzle), Solutions::new(&puzzle));
+        let limit = self.limit.unwrap_or(u128::MAX);
+        let listed = match self.format.text_style(n) {
+            Some(style) => self.write_text(solutions, limit, Pen { style, n, marks: &marks })?,
+            None => {
+                let mut boards = Vec::new();
+                let listed = self.stream(
+                    solutions,
+                    limit.min(svg::MAX_BOARDS as u128 + 1),
+                    |_| None,
+                    |batch| {
+                        boards.extend(
+                            batch.solutions.iter().map(|solution| columns(solution).collect()),
+                        );
+                        Ok(())
+                    },
+                )?;
+                if boards.len() > svg::MAX_BOARDS {
+                    return Err(Failure::refused(format!(
+                        "a sheet holds at most {} boards, and there are more\nUse --limit, or --format columns.",
+                        svg::MAX_BOARDS
+                    )));
+                }
+                output::write(svg::sheet(n, &boards, &marks).as_bytes())?;
+                listed
+            }
+        };
+        if listed == 0 && limit > 0 {
+            note!("There is no solution.");
+        }
+        Ok(())
+    }
+
+    fn write_text(&self, solutions: Solutions, limit: u128, pen: Pen) -> Outcome<u128> {
+        let render = |solutions: &[Solution]| {
+            let mut text = Vec::with_capacity(solutions.len() * (3 * pen.n + 2));
+            for solution in solutions {
+                text.extend(pen.gap());
+                pen.board(columns(solution), &mut text);
+            }
+            text
+        };
+        // Lists of columns are written on all threads. Drawn boards are large, so they wait as solutions.
+        let is_short = matches!(pen.style, Style::Columns | Style::Json);
+        let mut skip = pen.gap().len();
+        let mut write = |text: Vec<u8>| output::write(&text[std::mem::take(&mut skip)..]);
+        let listed = self.stream(
+            solutions,
+            limit,
+            |all| is_short.then(|| render(all)),
+            |batch| match batch.text {
+                Some(text) => write(text),
+                None => batch.solutions.chunks(256).try_for_each(|some| write(render(some))),
+            },
+        )?;
+        if pen.style == Style::Numbered {
+            output::line(format!("Count = {listed}"))?;
+        }
+        Ok(listed)
+    }
+
+    /// Hands `take` the first `limit` solutions that are wanted, and says how many there were.
+    fn stream(
+        &self,
+        solutions: Solutions,
+        limit: u128,
+        render: impl Fn(&[Solution]) -> Option<Vec<u8>> + Sync,
+        mut take: impl FnMut(Batch) -> anyhow::Result<()>,
+    ) -> Outcome<u128> {
+        if limit == 0 {
+            return Ok(0);
+        }
+        let prepare = |mut solutions: Vec<Solution>| {
+            solutions.retain(|solution| !self.distinct || solution.is_least_of_class());
+            Batch { text: render(&solutions), solutions }
+        };
+        let mut listed = 0;
+        // An error of `None` is the limit.
+        let ended: Result<(), Option<anyhow::Error>> = Runner::new(
+            self.threads.get(),
+            Kernel::best(),
+        )?
+        .list(solutions, prepare, |mut batch| {
+            if batch.solutions.len() as u128 > limit - listed {
+                batch.solutions.truncate((limit - listed) as usize);
+                batch.text = None;
+            }
+            listed += batch.solutions.len() as u128;
+            take(batch).map_err(Some)?;
+            if listed < limit { Ok(()) } else { Err(None) }
+        });
+        ended.err().flatten().map_or(Ok(listed), |error| Err(error.into()))
+    }
+}
+
+pub fn columns(solution: &Solution) -> impl Iterator<Item = usize> + Clone {
+    solution.columns().iter().map(|&column| column.into())
+}

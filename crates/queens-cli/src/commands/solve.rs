@@ -1,0 +1,66 @@
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args};
+
+use super::list::columns;
+use crate::draw::text::Pen;
+use crate::draw::{Format, Marks, svg};
+use crate::failure::{Failure, Outcome};
+use crate::input::{self, MAX_QUEENS};
+use crate::output;
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("problem").required(true)))]
+pub struct Solve {
+    /// The side of the board, from 0 to 100000000
+    #[arg(group = "problem", value_parser = side, allow_negative_numbers = true)]
+    n: Option<usize>,
+    /// A puzzle instead: a grid or a CSPLib parameter file, or - for standard input
+    #[arg(long, group = "problem", value_name = "FILE")]
+    board: Option<PathBuf>,
+    /// How to print the board [default: board, and columns above N = 1000]
+    #[arg(long, value_name = "F")]
+    format: Option<Format>,
+}
+
+fn side(text: &str) -> Result<usize, String> {
+    let n = text.trim().parse().ok().filter(|&n| n <= MAX_QUEENS);
+    n.ok_or_else(|| format!("N must be a whole number from 0 to {MAX_QUEENS}"))
+}
+
+impl Solve {
+    pub fn run(self) -> Outcome {
+        if let Some(path) = &self.board {
+            let puzzle = input::puzzle(path)?;
+            let solution = queens_core::solve(&puzzle)
+                .ok_or_else(|| Failure::failed("this puzzle has no solution"))?;
+            return self.print(puzzle.size().get(), columns(&solution), &Marks::of(&puzzle));
+        }
+        let n = self.n.expect("clap requires one of the two");
+        let none = || Failure::failed(format!("there is no solution for N = {n}"));
+        self.print(n, queens_core::construct(n).ok_or_else(none)?, &Marks::default())
+    }
+
+    fn print(&self, n: usize, columns: impl Iterator<Item = usize>, marks: &Marks) -> Outcome {
+        let format = self.format.unwrap_or(if n > Format::MAX_DRAWN {
+            Format::Columns
+        } else {
+            Format::Board
+        });
+        format.admit(n)?;
+        let Some(style) = format.text_style(n) else {
+            return Ok(output::write(svg::sheet(n, &[columns.collect()], marks).as_bytes())?);
+        };
+        let (pen, mut text) = (Pen { style, n, marks }, Vec::new());
+        pen.begin(&mut text);
+        for (row, column) in columns.enumerate() {
+            pen.row(row, column, &mut text);
+            if text.len() >= 1 << 16 {
+                output::write(&text)?;
+                text.clear();
+            }
+        }
+        pen.end(&mut text);
+        Ok(output::write(&text)?)
+    }
+}

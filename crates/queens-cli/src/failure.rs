@@ -1,0 +1,55 @@
+//! The ways in which a command ends other than with success, and their exit codes.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+use crate::output::note;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// The answer is no, a check failed, or the run failed.
+    Failed(anyhow::Error),
+    /// Bad arguments, or an input that is unreadable or refused.
+    Refused(anyhow::Error),
+    /// The records are sound but incomplete. The text says what to do.
+    Incomplete(String),
+    /// Stopped by this signal.
+    Signal(u8),
+}
+
+impl Failure {
+    pub fn failed(message: impl Display) -> Self {
+        Self::Failed(anyhow::anyhow!("{message}"))
+    }
+
+    pub fn refused(message: impl Display) -> Self {
+        Self::Refused(anyhow::anyhow!("{message}"))
+    }
+
+    pub fn report(self) -> ExitCode {
+        let (code, message) = match self {
+            Self::Failed(error) if is_closed_pipe(&error) => (0, None),
+            Self::Failed(error) => (1, Some(format!("{error:#}"))),
+            Self::Refused(error) => (2, Some(format!("{error:#}"))),
+            Self::Incomplete(advice) => (3, Some(advice)),
+            Self::Signal(signal) => (128 + signal, None),
+        };
+        if let Some(message) = message {
+            note!("queens: {message}");
+        }
+        code.into()
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
