@@ -113,7 +113,7 @@ impl Header {
     /// Whether this could be what is left of a header whose writing was cut short.
     pub fn begins_with(text: &str) -> bool {
         let opening = format!(r#"{{"format":"{FORMAT}","version":{VERSION},"#);
-        opening.starts_with(text) || (text.starts_with(&opening) && !text.contains(SEAL))
+        opening.starts_with(text) || (text.starts_with(&opening) && !text.contains("\"}"))
     }
 
     pub fn line(&self) -> String {

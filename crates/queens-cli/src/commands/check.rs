@@ -34,7 +34,10 @@ impl Check {
         let read = input::open_text(&self.file)
             .map_err(Into::into)
             .and_then(|text| input::read_boards(text, judge));
-        read.with_context(|| input::name(&self.file)).map_err(Failure::Refused)?;
+        let titles = read.with_context(|| input::name(&self.file)).map_err(Failure::Refused)?;
+        if titles > 0 && boards > 0 {
+            note!("Skipped a title of {}.", counted(titles, "line"));
+        }
         match (boards, faulty) {
             (0, _) => Err(Failure::refused(format!("{} holds no board", input::name(&self.file)))),
             (1, 0) => Ok(output::line("The board is a solution.")?),

@@ -6,7 +6,6 @@ use anyhow::{Context, bail, ensure};
 use queens_core::Queen;
 
 use super::text::{self, Mark, is_prose, is_separator};
-use crate::output::note;
 
 /// The most queens on a board that `solve` builds and `check` reads.
 pub const MAX_QUEENS: usize = 100_000_000;
@@ -24,10 +23,11 @@ pub enum Board {
     },
 }
 
-/// Shows `found` each board and the line on which it begins.
-pub fn read_boards(input: impl Read, found: impl FnMut(usize, Board)) -> anyhow::Result<()> {
+/// Shows `found` each board and the line on which it begins. Returns how many lines above the first
+/// it took for a title.
+pub fn read_boards(input: impl Read, found: impl FnMut(usize, Board)) -> anyhow::Result<usize> {
     let mut input = BufReader::new(input);
-    let mut reader = Reader { found, line: 0, list: None, grid: None, boards: 0 };
+    let mut reader = Reader { found, line: 0, list: None, grid: None, boards: 0, titles: 0 };
     let mut bytes = Vec::new();
     loop {
         bytes.clear();
@@ -43,7 +43,7 @@ pub fn read_boards(input: impl Read, found: impl FnMut(usize, Board)) -> anyhow:
             );
         }
         if bytes.is_empty() {
-            return reader.close().context("at the end");
+            return reader.close().map(|()| reader.titles).context("at the end");
         }
         for line in text::lines(&String::from_utf8_lossy(&bytes)) {
             reader.line += 1;
@@ -56,6 +56,7 @@ struct Reader<F> {
     found: F,
     line: usize,
     boards: usize,
+    titles: usize,
     /// The list whose bracket is open, and its first line.
     list: Option<(usize, Vec<u32>)>,
     grid: Option<Grid>,
@@ -87,7 +88,7 @@ impl<F: FnMut(usize, Board)> Reader<F> {
                     self.boards == 0,
                     "these words are no board; only a title may stand above the first"
                 );
-                note!("Line {} is taken for a title.", self.line);
+                self.titles += 1;
             }
             self.close()
         } else {

@@ -4,15 +4,12 @@ use anyhow::{Context, bail, ensure};
 use queens_core::{Puzzle, Size, Square};
 
 use super::text::{Mark, is_prose, is_separator};
-use crate::output::note;
 
 pub fn parse(lines: &[(usize, &str)]) -> anyhow::Result<Puzzle> {
-    let mut lines = lines.iter().filter(|(_, line)| !line.chars().all(is_separator)).peekable();
-    while let Some((number, _)) = lines.next_if(|(_, line)| is_prose(line)) {
-        note!("Line {number} is taken for a title.");
-    }
+    let lines = lines.iter().filter(|(_, line)| !line.chars().all(is_separator));
     let mut rows = Vec::new();
-    for &(number, line) in lines {
+    // A row that is taken for a title leaves a grid that is not square, so that is never silent.
+    for &(number, line) in lines.skip_while(|(_, line)| is_prose(line)) {
         rows.push((number, row(line).with_context(|| format!("line {number}"))?));
     }
     let (first_line, first) = rows.first().context("it holds no puzzle")?;

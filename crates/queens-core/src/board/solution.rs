@@ -36,23 +36,6 @@ impl Solution {
                 && own().le(image().rev().map(|line| last - line))
         })
     }
-
-    /// How many solutions its rotations and reflections make: 8, 4 or 2, or 1 for N below 2.
-    pub fn class_size(&self) -> usize {
-        let columns = self.columns();
-        let opposite = |line: usize| columns.len() - 1 - line;
-        let holds = |row: usize, column: usize| usize::from(columns[row]) == column;
-        let queens = || columns.iter().map(|&column| usize::from(column)).enumerate();
-        if columns.len() < 2 {
-            1
-        } else if queens().all(|(row, column)| holds(column, opposite(row))) {
-            2
-        } else if queens().all(|(row, column)| holds(opposite(row), opposite(column))) {
-            4
-        } else {
-            8
-        }
-    }
 }
 
 impl fmt::Debug for Solution {

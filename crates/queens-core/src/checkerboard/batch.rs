@@ -259,3 +259,40 @@ fn runs(first: Rows, cells: &[Columns]) -> Vec<Run> {
     }
     runs
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+
+    use super::*;
+    use crate::board::Size;
+    use crate::published::Published;
+    use crate::work::{Route, unwatched};
+
+    /// With tables that say nothing but "too many", the plain recount has to find every solution.
+    #[test]
+    fn saturated_entries_are_counted_again() {
+        for size in [8, 11, 12].map(|n| Size::new(n).unwrap()) {
+            let mut total = Sixths(0);
+            for layer in Layer::all(&size.into()) {
+                let (area, strategy) =
+                    ([0..layer.side, 0..layer.side], Strategy::new(&layer, Route::Usual));
+                let (simd, arena) = (Fallback::new(), &mut Arena::default());
+                let Batch { cases, minors, .. } =
+                    unwatched(|watch| Batch::new(simd, &layer, &area, strategy, arena, watch));
+                let full = vec![Count::MAX; cases.table_len()];
+                for (minor, cells) in minors.iter().flat_map(|side| {
+                    cases.sliced_cells.chunks(cases.band).map(move |band| (side, band))
+                }) {
+                    for (sliced, pairs) in minor.pairs.iter().enumerate() {
+                        let weigh = |probing| {
+                            cases.weigh(simd, minor, [probing, sliced], cells, [&full, &full])
+                        };
+                        total = total + (0..pairs.len()).map(weigh).sum();
+                    }
+                }
+            }
+            assert_eq!(Some(total), Published::of(size).solutions.map(Sixths::of));
+        }
+    }
+}

@@ -102,3 +102,28 @@ fn column_sums<S: Simd>(simd: S, first: &[Count], second: &[Count]) -> ([u64; MA
     }
     (by_column, highest.reduce_max() == Count::MAX)
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Fallback;
+
+    use super::*;
+    use crate::board::Size;
+    use crate::checkerboard::half::Parity;
+    use crate::checkerboard::symmetry::Symmetry;
+
+    #[test]
+    fn the_largest_tile_does_not_wrap() {
+        let rows = Parity::Even.sets(Size::new(32).unwrap(), 8).next().unwrap();
+        let (standing, height, width) =
+            (Symmetry::Even.first_standing(rows), 12_870, lanes::<Fallback>());
+        let product = |count: Count, recounted: u64| {
+            let tile = vec![count; height * width];
+            let runs = [&[(standing, 0..height)][..], &[(standing, 0..width)]];
+            multiply(Fallback::new(), [&tile, &tile], runs, |_, _| 48, |_, _, _| recounted)
+        };
+        let weighted_entries = 48 * (height * width) as u128;
+        assert_eq!(product(65_534, 0), weighted_entries * 65_534 * 65_534);
+        assert_eq!(product(Count::MAX, 1 << 40), weighted_entries << 80);
+    }
+}

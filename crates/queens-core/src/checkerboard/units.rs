@@ -53,7 +53,8 @@ impl Checkerboard {
             squares.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
             let (whole, mut done) = (squares.iter().map(|&(_, cost)| cost).sum::<f64>(), 0.0);
             for (square, cost) in squares {
-                ordered.push((done / whole, square, cost));
+                // On as many threads as the limit is for, none should start too late to end in time.
+                ordered.push(((done / whole).min(1.0 - cost / limit), square, cost));
                 done += cost;
             }
         }

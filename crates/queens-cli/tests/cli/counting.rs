@@ -1,0 +1,130 @@
+use queens_core::Kernel;
+use serde_json::json;
+
+use crate::Home;
+
+#[test]
+fn counts_in_every_layout() {
+    let home = Home::new();
+    home.run("count 8").gives("92\n").says("matches the published value");
+    home.run("count 0..6").gives("0 1\n1 1\n2 0\n3 0\n4 2\n5 10\n6 4\n");
+    home.run("count 8 --by-first-row").gives("1 4\n2 8\n3 16\n4 18\n5 18\n6 16\n7 8\n8 4\n");
+    home.run("count 8 --distinct").gives("12\n").says("92 = 11 x 8 + 1 x 4");
+    home.run("count 0..5 --distinct").gives("0 1\n1 1\n2 0\n3 0\n4 1\n5 2\n");
+    assert_eq!(home.0.path().read_dir().unwrap().count(), 0, "a short count leaves no file");
+}
+
+#[test]
+fn the_count_is_the_same_for_any_method_kernel_and_threads() {
+    for kernel in Kernel::available() {
+        for (method, threads) in
+            [("backtrack", 1), ("backtrack", 5), ("checkerboard", 1), ("checkerboard", 64)]
+        {
+            Home::new()
+                .run(&format!("count 13 --method {method} --kernel {kernel} -t {threads}"))
+                .gives("73712\n");
+        }
+    }
+}
+
+#[test]
+fn json_has_counts_as_strings() {
+    let home = Home::new();
+    let [object] =
+        &home.run("count 12 --distinct --json -t 3 --kernel portable").exits(0).json()[..]
+    else {
+        panic!()
+    };
+    let expected = json!({
+        "n": 12, "solutions": "14200", "method": "checkerboard", "kernel": "portable", "threads": 3,
+        "matches_published": true, "distinct": "1787", "half_turn": "80", "quarter_turn": "8",
+    });
+    expected.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(&object[name], value));
+    assert!(object["seconds"].is_f64());
+
+    let rows = home.run("count 4..5 --by-first-row --json").exits(0).json();
+    assert_eq!(rows[0]["by_first_row"], json!(["0", "1", "1", "0"]));
+    assert_eq!(rows[1]["by_first_row"], json!(["2", "2", "2", "2", "2"]));
+    assert!(home.pipe("Q\n", "count --board - --json").json()[0]["matches_published"].is_null());
+}
+
+#[test]
+fn bad_arguments_are_refused_with_their_cause() {
+    let lacking = Kernel::NAMES.into_iter().find(|name| name.parse::<Kernel>().is_err()).unwrap();
+    for (arguments, cause) in [
+        ("count 33", "over the limit of 32"),
+        ("count -1", "from 0 to 32"),
+        ("count eight", "from 0 to 32"),
+        ("count 9..4", "write 4..9"),
+        ("count 4..", "from 0 to 32"),
+        ("count", "required"),
+        ("count 8 -t 0", "from 1 to 4096"),
+        ("count 8 --threads -2", "from 1 to 4096"),
+        ("count 8 --kernel mmx", "possible values"),
+        (&format!("count 8 --kernel {lacking}"), "this CPU lacks"),
+        ("count 8 --board x", "cannot be used with"),
+        ("count --board x --distinct", "cannot be used with"),
+        ("count --board x", "x: No such file"),
+        ("count 4..6 --checkpoint x", "not a range"),
+        ("count 8 --shard 1/2", "--checkpoint"),
+        ("count 8 --shard 1/2 --checkpoint x --distinct", "cannot be used with"),
+        ("count 8 --shard 0/2 --checkpoint x", "1 <= I <= K"),
+        ("count 8 --shard 3/2 --checkpoint x", "1 <= I <= K"),
+        ("compare 8 --threads 1,0", "from 1 to 4096"),
+        ("estimate 8 --seconds nan", "above 0"),
+        ("solve 100000001", "from 0 to 100000000"),
+        ("list 33", "over the limit"),
+    ] {
+        Home::new().run(arguments).refuses(cause);
+    }
+}
+
+#[test]
+fn compare_runs_serial_and_parallel() {
+    let rows = Home::new().run("compare 10 --threads 1,3 --runs 2 --json").exits(0).json();
+    let kinds: Vec<_> = rows
+        .iter()
+        .map(|row| format!("{} {} {}", row["method"], row["mode"], row["threads"]).replace('"', ""))
+        .collect();
+    let expected = ["backtrack", "checkerboard"].map(|method| {
+        ["serial 1", "parallel 1", "parallel 3"].map(|mode| format!("{method} {mode}"))
+    });
+    assert_eq!(kinds, expected.concat());
+    assert!(rows.iter().all(|row| row["solutions"] == "724" && row["speedup"].is_f64()));
+    assert!(Home::new().run("compare 9").exits(0).out.ends_with("All counts agree: 352.\n"));
+}
+
+#[test]
+fn an_estimate_lies_in_its_range() {
+    for arguments in ["0", "3 --method checkerboard", "19", "20 --method backtrack"] {
+        let object =
+            &Home::new().run(&format!("estimate {arguments} --seconds 0.1 --json")).exits(0).json()
+                [0];
+        assert!(
+            ["low", "core_seconds", "high"].map(|name| object[name].as_f64().unwrap()).is_sorted()
+        );
+        assert!(object["bytes_per_thread"].as_u64().unwrap() > 0);
+    }
+}
+
+#[test]
+fn progress_goes_to_a_log_only_when_asked_for() {
+    let home = Home::new();
+    let ran = home.run("count 18 -t 1 --progress always").gives("666090624\n").says("s spent");
+    assert!(!ran.err.contains('\x1b'));
+    assert_eq!(home.run("count 18").exits(0).err.lines().count(), 1);
+}
+
+#[test]
+fn a_count_that_cannot_fit_says_so_before_it_starts() {
+    let home = Home::new();
+    let ran = crate::Ran::from(
+        home.command("count 24 -t 16").env("SLURM_MEM_PER_NODE", "500").output().unwrap(),
+    );
+    ran.refuses("Use --threads 2 or fewer");
+}
+
+#[test]
+fn completions_name_the_commands() {
+    assert!(Home::new().run("completions bash").exits(0).out.contains("--by-first-row"));
+}

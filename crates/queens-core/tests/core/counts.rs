@@ -1,0 +1,73 @@
+use std::io::Write;
+
+use queens_core::{Kernel, Method, Plan, Problem, Published, Turns};
+
+use crate::{published, size};
+
+#[test]
+fn backtracking_gives_the_published_counts() {
+    for n in 0..=14 {
+        let count = Plan::new(size(n), Method::Backtrack).count(Kernel::best());
+        assert_eq!(count.unwrap().solutions, published(n), "N = {n}");
+    }
+}
+
+#[test]
+fn the_checkerboard_gives_the_published_counts_on_every_kernel() {
+    for name in Kernel::NAMES {
+        let Ok(kernel) = name.parse() else {
+            // Past the test harness, which shows nothing of a test that passes.
+            writeln!(std::io::stderr(), "skipped: this CPU lacks the {name} kernel").unwrap();
+            continue;
+        };
+        for n in 0..=18 {
+            let count = Plan::new(size(n), Method::Checkerboard).count(kernel);
+            assert_eq!(count.unwrap().solutions, published(n), "N = {n} on {kernel}");
+        }
+    }
+}
+
+#[test]
+fn both_methods_give_the_published_counts_by_first_row() {
+    // OEIS A059963.
+    let rows: [&[u128]; 5] = [
+        &[1],
+        &[4, 8, 16, 18, 18, 16, 8, 4],
+        &[28, 30, 47, 44, 54, 44, 47, 30, 28],
+        &[64, 48, 65, 93, 92, 92, 93, 65, 48, 64],
+        &[96, 219, 209, 295, 346, 350, 346, 295, 209, 219, 96],
+    ];
+    for (row, method) in rows.into_iter().flat_map(|row| Method::ALL.map(|method| (row, method))) {
+        let problem = Problem { by_first_row: true, ..size(row.len()).into() };
+        let count = Plan::new(problem, method).count(Kernel::best()).unwrap();
+        assert_eq!(count.by_first_row.unwrap(), row, "{method}");
+        assert_eq!(count.solutions, row.iter().sum());
+    }
+}
+
+#[test]
+fn turns_and_classes_are_the_published_ones() {
+    for n in 1..=20 {
+        let (turns, known) = (Turns::count(size(n)), Published::of(size(n)));
+        assert_eq!(
+            (Some(turns.half), Some(turns.quarter)),
+            (known.half_turn, known.quarter_turn),
+            "N = {n}"
+        );
+        assert_eq!(Some(turns.classes(published(n)).unwrap().total()), known.distinct, "N = {n}");
+    }
+    assert_eq!(Turns::count(size(0)).classes(1).unwrap().total(), 1);
+}
+
+#[test]
+fn a_total_that_leaves_a_remainder_has_no_classes() {
+    let turns = Turns::count(size(8));
+    assert_eq!(turns.classes(92).unwrap().by_size, [(8, 11), (4, 1), (2, 0), (1, 0)]);
+    assert!([0, 91, 93, 96].iter().all(|&wrong| turns.classes(wrong).is_err()));
+}
+
+#[test]
+fn the_published_table_holds_counts_past_64_bits() {
+    assert_eq!(published(29), 28_898_919_943_828_158_328);
+    assert_eq!(Published::of(size(32)).quarter_turn, Some(406_784));
+}

@@ -1,0 +1,121 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use queens_core::{
+    Kernel, Method, Plan, Problem, Puzzle, Route, Solutions, Solver, Square, Tally, solve,
+};
+
+use crate::size;
+
+/// Every solution, by trying each column of each row.
+fn naive(puzzle: &Puzzle) -> Vec<Vec<u8>> {
+    let n = puzzle.size().get() as u8;
+    let (given, blocked): (Vec<_>, Vec<_>) = (puzzle.given().collect(), puzzle.blocked().collect());
+    let mut boards = vec![Vec::new()];
+    for row in 0..n {
+        let allowed = |&column: &u8| {
+            !blocked.contains(&Square { row, column })
+                && given.iter().all(|at| at.row != row || at.column == column)
+        };
+        let safe = |board: &[u8], column: u8| {
+            (0..)
+                .zip(board)
+                .all(|(above, &other)| other != column && other.abs_diff(column) != row - above)
+        };
+        let extend = |board: &Vec<u8>| {
+            let columns = (0..n).filter(allowed).filter(|&column| safe(board, column));
+            columns.map(|column| [&board[..], &[column]].concat()).collect::<Vec<_>>()
+        };
+        boards = boards.iter().flat_map(extend).collect();
+    }
+    boards
+}
+
+fn puzzles() -> impl Strategy<Value = Puzzle> {
+    (1..=11u8, 0..6usize).prop_flat_map(|(n, tightness)| {
+        let squares = |most| {
+            prop::collection::vec(
+                (0..n, 0..n).prop_map(|(row, column)| Square { row, column }),
+                0..=most,
+            )
+        };
+        (squares(2), squares(tightness * tightness * usize::from(n) / 4)).prop_map(
+            move |(given, blocked)| {
+                let mut puzzle = Puzzle::from(size(n.into()));
+                given.into_iter().for_each(|square| puzzle.give(square));
+                blocked.into_iter().for_each(|square| puzzle.block(square));
+                puzzle
+            },
+        )
+    })
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn both_methods_and_routes_agree_with_a_naive_count(puzzle in puzzles(), by_first_row: bool) {
+        let all = naive(&puzzle);
+        let by_column = (0..puzzle.size().get() as u8).map(|at| all.iter().filter(|board| board[0] == at).count() as u128);
+        let by_column = by_first_row.then(|| by_column.collect());
+        for (method, route) in Method::ALL.into_iter().flat_map(|of| [(of, Route::Usual), (of, Route::Swapped)]) {
+            let plan = Plan::new(Problem { puzzle: puzzle.clone(), by_first_row }, method);
+            let (mut solver, mut tally) = (Solver::new(&plan, Kernel::best()).by(route), Tally::new(plan.problem()));
+            for unit in plan.units() {
+                prop_assert!(plan.knows(&unit.part) && unit.cost > 0.0);
+                tally.add(&unit.part, solver.solve(&unit.part, &mut |_| Ok(())).unwrap());
+            }
+            let count = tally.count().unwrap();
+            prop_assert_eq!(count.solutions, all.len() as u128, "{} {:?}", method, route);
+            prop_assert_eq!(&count.by_first_row, &by_column);
+        }
+    }
+
+    #[test]
+    fn listing_and_solving_agree_with_a_naive_search(puzzle in puzzles()) {
+        let all = naive(&puzzle);
+        let listed: Vec<_> = Solutions::new(&puzzle).map(|board| board.columns().to_vec()).collect();
+        prop_assert_eq!(&listed, &all);
+        prop_assert!(Solutions::new(&puzzle).pieces().flatten().eq(Solutions::new(&puzzle)));
+        prop_assert_eq!(solve(&puzzle).map(|board| all.contains(&board.columns().to_vec())), all.first().map(|_| true));
+    }
+}
+
+#[test]
+fn a_tight_listing_of_many_batches_stays_in_order() {
+    let mut puzzle = Puzzle::from(size(14));
+    (0..5).for_each(|column| puzzle.block(Square { row: 13, column }));
+    let wanted = Solutions::new(&size(14).into()).filter(|board| board.columns()[13] >= 5);
+    assert!(Solutions::new(&puzzle).eq(wanted));
+}
+
+#[test]
+fn a_puzzle_of_32_uses_the_last_row_and_column() {
+    let columns: Vec<_> = queens_core::construct(32).unwrap().map(|column| column as u8).collect();
+    let mut puzzle = Puzzle::from(size(32));
+    (0..32)
+        .filter(|row| row % 4 != 3)
+        .for_each(|row| puzzle.give(Square { row, column: columns[usize::from(row)] }));
+    let listed: Vec<_> = Solutions::new(&puzzle).collect();
+    assert!(listed.iter().any(|board| board.columns() == columns));
+    for method in Method::ALL {
+        assert_eq!(
+            Plan::new(puzzle.clone(), method).count(Kernel::best()).unwrap().solutions,
+            listed.len() as u128
+        );
+    }
+}
+
+#[test]
+fn open_puzzles_go_to_the_checkerboard_and_tight_ones_to_backtracking() {
+    let blocking = |n: u8, is_blocked: fn(u8, u8) -> bool| {
+        let mut puzzle = Puzzle::from(size(n.into()));
+        let squares = (0..n).flat_map(|row| (0..n).map(move |column| Square { row, column }));
+        squares.filter(|at| is_blocked(at.row, at.column)).for_each(|square| puzzle.block(square));
+        Method::best_for(&puzzle.into())
+    };
+    assert_eq!(blocking(18, |row, column| row == column), Method::Checkerboard);
+    assert_eq!(
+        blocking(28, |row, column| (row % 9 * (column % 7) + row + 3 * column) % 6 != 0),
+        Method::Backtrack
+    );
+}

@@ -1,0 +1,46 @@
+//! `cargo xtask`: benchmarks, and the tests that need more than cargo. One file for each command.
+
+mod bench;
+mod test_arm;
+mod test_avx512;
+mod test_slurm;
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run the criterion benchmarks, then time serial against parallel counts
+    Bench(bench::Bench),
+    /// Run the libraries' tests for aarch64, NEON included, under qemu-user
+    TestArm,
+    /// Run the join tests and some counts on AVX-512, in the Bochs emulator
+    TestAvx512(test_avx512::TestAvx512),
+    /// Count N = 20 on a Slurm of its own, with one task killed and requeued
+    TestSlurm(test_slurm::TestSlurm),
+}
+
+fn main() -> anyhow::Result<()> {
+    let (task, sh) = (Task::parse(), Shell::new()?);
+    sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?);
+    match task {
+        Task::Bench(task) => task.run(&sh),
+        Task::TestArm => test_arm::run(&sh),
+        Task::TestAvx512(task) => task.run(&sh),
+        Task::TestSlurm(task) => task.run(&sh),
+    }
+}
+
+/// A path within cargo's target folder.
+fn in_target(sh: &Shell, name: &str) -> PathBuf {
+    sh.current_dir().join(sh.var_os("CARGO_TARGET_DIR").unwrap_or("target".into())).join(name)
+}
+
+/// Builds `queens`, and says where it is.
+fn release_binary(sh: &Shell) -> anyhow::Result<PathBuf> {
+    cmd!(sh, "cargo build --release --locked --package queens-cli").run()?;
+    Ok(in_target(sh, "release/queens"))
+}
