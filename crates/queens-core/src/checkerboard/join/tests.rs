@@ -185,7 +185,7 @@ fn samples_of_the_largest_boards() {
 
 #[test]
 fn cells_long_enough_to_overflow_a_lane_saturate_it() {
-    let expected = compare(12, [Parity::Even; 2], [3, 2], 12, 20_000, &mut Rng::with_seed(3));
+    let expected = compare(16, [Parity::Even; 2], [4, 2], 16, 7_000, &mut Rng::with_seed(3));
     let counts = || expected.iter().flatten().flatten();
     assert!(
         counts().any(|&count| count > 1 << 16)
