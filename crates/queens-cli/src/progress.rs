@@ -94,6 +94,8 @@ impl Display {
                 bar.update(|state| state.set_pos((extent.share() * BAR_STEPS as f64) as u64));
                 bar.set_prefix(self.label.clone());
                 bar.set_message(text);
+                // At the right margin, the terminal's echo of ^C would wrap and strand the bar.
+                let _ = console::Term::stderr().write_str("\r");
             }
             Target::Log { next } if spent >= *next => {
                 note!("{}: {text}", self.label);

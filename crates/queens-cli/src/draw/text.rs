@@ -38,19 +38,27 @@ impl Pen<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, row: usize, queen: usize, out: &mut Vec<u8>) {
         let separator = match self.style {
             Style::Columns => b' ',
             Style::Json => b',',
             _ => return self.squares(row, queen, out),
         };
-        out.extend((row > 0).then_some(separator));
-        match queen + 1 {
-            // Most of the time of a long list is spent here.
-            column @ ..10 => out.push(b'0' + column as u8),
-            column @ ..100 => out.extend([b'0' + column as u8 / 10, b'0' + column as u8 % 10]),
-            column => out.extend(itoa::Buffer::new().format(column).bytes()),
+        if row > 0 {
+            out.push(separator);
+        }
+        let column = queen + 1;
+        if column < 100 {
+            // A long list is mostly this, so one or two digits are written without a branch.
+            let (tens, ones) = (b'0' + column as u8 / 10, b'0' + column as u8 % 10);
+            out.extend_from_slice(&[
+                std::hint::select_unpredictable(column < 10, ones, tens),
+                ones,
+            ]);
+            out.truncate(out.len() - usize::from(column < 10));
+        } else {
+            out.extend_from_slice(itoa::Buffer::new().format(column).as_bytes());
         }
     }
 

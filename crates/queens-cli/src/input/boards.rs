@@ -52,6 +52,10 @@ pub fn read_boards(input: impl Read, found: impl FnMut(usize, Board)) -> anyhow:
     }
 }
 
+fn is_in_list(c: char) -> bool {
+    c.is_ascii_digit() || is_separator(c) || c == '[' || c == ']'
+}
+
 struct Reader<F> {
     found: F,
     line: usize,
@@ -73,7 +77,6 @@ struct Grid {
 impl<F: FnMut(usize, Board)> Reader<F> {
     fn read(&mut self, line: &str) -> anyhow::Result<()> {
         let line = line.trim_matches(is_separator);
-        let is_in_list = |c: char| c.is_ascii_digit() || is_separator(c) || c == '[' || c == ']';
         if line.is_empty() {
             Ok(())
         } else if line.chars().all(is_in_list) {
@@ -136,7 +139,7 @@ impl<F: FnMut(usize, Board)> Reader<F> {
             match Mark::of(c) {
                 Some(mark) => squares.push(mark == Mark::Queen),
                 None if c.is_ascii_digit() => squares.extend((!after_digit).then_some(true)),
-                None => ensure!(is_separator(c), "{c:?} belongs to no board format"),
+                None => ensure!(is_in_list(c), "{c:?} belongs to no board format"),
             }
             after_digit = c.is_ascii_digit();
         }
@@ -174,7 +177,7 @@ impl<F: FnMut(usize, Board)> Reader<F> {
     /// No board may be unfinished here.
     fn close(&self) -> anyhow::Result<()> {
         if let Some(Grid { first_line, n, rows, .. }) = self.grid {
-            bail!("the grid from line {first_line} has {n} columns but only {rows} rows");
+            bail!("the grid from line {first_line} has {n} columns, but ends after row {rows}");
         }
         if let Some((first_line, _)) = self.list {
             bail!("the list from line {first_line} is never closed");

@@ -35,10 +35,7 @@ pub fn parse(lines: &[(usize, &str)]) -> anyhow::Result<Puzzle> {
         }
     }
     let (height, last_line) = (rows.len(), rows[rows.len() - 1].0);
-    ensure!(
-        height == n,
-        "line {last_line}: the grid ends after {height} rows, but has {n} columns"
-    );
+    ensure!(height == n, "line {last_line}: the grid has {n} columns, but ends after row {height}");
     Ok(puzzle)
 }
 

@@ -116,7 +116,15 @@ fn a_bad_puzzle_gets_its_line_and_its_cause() {
 fn grids_are_read_with_their_faults() {
     let queens = vec![Queen { row: 0, column: 0 }, Queen { row: 0, column: 1 }];
     assert_eq!(boards("Q Q\n. .\n").unwrap(), [Board::Grid { n: 2, queens }]);
-    for text in ["Q .\n.\n", "Q . .\n. . Q\n", "[1, 2", "2 4 -1 3", "1.5 2", "2 4 1 3\n2 4 one 3"] {
+    for text in [
+        "Q .\n.\n",
+        "Q . .\n. . Q\n",
+        "[1, 2",
+        "2 4 -1 3",
+        "1.5 2",
+        "NaN 4 1 3\n2 4 1 3",
+        "2 4 1 3\n2 4 one 3",
+    ] {
         assert!(boards(text).is_err(), "{text:?}");
     }
 }

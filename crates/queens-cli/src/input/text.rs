@@ -7,7 +7,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// Whether this only stands between squares or numbers.
 pub fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | '\u{feff}')
+    c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | '`' | '\u{feff}')
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,12 @@ impl Mark {
 
 /// Whether a line is words, such as a title, and not a row or a list with a slip in it: it has a
 /// word of three letters, and either begins with it or has more letters than squares and digits.
+/// Three numbers make it a list whatever else it holds.
 pub fn is_prose(line: &str) -> bool {
+    let items = line.split(|c| is_separator(c) || c == '[' || c == ']');
+    if items.filter(|item| item.parse::<u32>().is_ok()).count() >= 3 {
+        return false;
+    }
     let is_letter = |c: char| c.is_alphabetic() && Mark::of(c).is_none();
     let is_word = |word: &str| {
         word.chars().count() >= 3 && word.chars().filter(|&c| is_letter(c)).count() >= 2

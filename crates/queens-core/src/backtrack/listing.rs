@@ -86,9 +86,10 @@ impl Solutions {
         Ok(batch)
     }
 
+    /// With 12 rows left at N = 15, or 16 at N = 32, a branch has about a thousand solutions.
     fn is_piece(&self, branch: &Branch) -> bool {
         let (n, placed) = (self.size.get(), branch.queens.len());
-        placed == n || (placed > 0 && (self.tight || n - placed <= 9 + n / 4))
+        placed == n || (placed > 0 && (self.tight || n - placed <= (34 + n) / 4))
     }
 
     fn fork(&mut self, Branch { queens, position }: Branch) {
@@ -124,9 +125,9 @@ impl Solutions {
             all.sort_unstable();
             ended
         } else {
-            let allowed = &branch.position.open[branch.queens.len()..self.size.get()];
-            Row::below(self.size.get(), &branch.queens)
-                .visit(allowed, &mut board, &mut |found| keep(Some(found)))
+            let (Branch { queens, position }, n) = (branch, self.size.get());
+            Row::below(n, queens)
+                .visit(queens.len(), &position.open, &mut board, |found| keep(Some(found)))
         };
         stopped.map(|()| ended.is_continue().then_some(all))
     }

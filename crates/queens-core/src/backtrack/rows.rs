@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use crate::board::{Lines, Solution, Square};
+use crate::board::{Lines, Size, Solution, Square};
 
 /// What the queens above leave of a row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Row {
     free_columns: u32,
     /// The columns in which their diagonals cross this row.
@@ -34,45 +34,65 @@ impl Row {
 
     /// The ways to fill the rest of a plain board. With up to 20 rows left, 20! fits 64 bits.
     pub fn count(self) -> u64 {
-        if self.free_columns == 0 {
-            1
-        } else {
-            count(self.free_columns, self.rightward, self.leftward, self.open())
+        let (mut stack, mut found) = (Stack::default(), 0);
+        let mut next = Some((self, self.open()));
+        while let Some((mut row, mut open)) = next {
+            while open != 0 {
+                row = row.next(stack.take_first(row, open));
+                open = row.open();
+            }
+            found += u64::from(row.free_columns == 0);
+            next = stack.pop();
         }
+        found
     }
 
-    /// Shows `visit` each way to fill the rest of `board`, in lexicographic order. `allowed` has
-    /// the open squares of the rows that are left.
+    /// Shows `visit` each way to fill the rest of `board`, in lexicographic order. This is row
+    /// `first` of it, and `allowed` has the open squares of every row.
     pub fn visit(
         self,
-        allowed: &[Lines],
+        first: usize,
+        allowed: &[Lines; Size::MAX],
         board: &mut Solution,
-        visit: &mut impl FnMut(&Solution) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Solution) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let Some((here, below)) = allowed.split_first() else { return visit(board) };
-        let row = board.columns().len() - allowed.len();
-        for column in (*here & Lines(self.open())).iter() {
-            let next = self.next(1 << column);
-            if next.open() != 0 || below.is_empty() {
-                board.columns[row] = column as u8;
-                next.visit(below, board, visit)?;
+        let open_in = |row: Self, number: usize| row.open() & allowed[number % Size::MAX].0;
+        let mut stack = Stack::default();
+        let mut next = Some(((self, first as u32), open_in(self, first)));
+        while let Some(((mut row, mut number), mut open)) = next {
+            while open != 0 {
+                let queen = stack.take_first((row, number), open);
+                board.columns[number as usize % Size::MAX] = queen.trailing_zeros() as u8;
+                (row, number) = (row.next(queen), number + 1);
+                open = open_in(row, number as usize);
             }
+            if row.free_columns == 0 {
+                visit(board)?;
+            }
+            next = stack.pop();
         }
         ControlFlow::Continue(())
     }
 }
 
-/// The masks travel as arguments, and so in registers. A row with no open square costs no call.
-fn count(free_columns: u32, rightward: u32, leftward: u32, mut open: u32) -> u64 {
-    let mut found = 0;
-    while open != 0 {
+/// The rows above that have squares left to try, each with those squares.
+#[derive(Default)]
+struct Stack<T> {
+    entries: [(T, u32); Size::MAX],
+    len: usize,
+}
+
+impl<T: Copy> Stack<T> {
+    /// The first of the open squares. The row is kept if it has more, which takes no branch.
+    fn take_first(&mut self, row: T, open: u32) -> u32 {
         let queen = open & open.wrapping_neg();
-        open ^= queen;
-        let next = Row { free_columns, rightward, leftward }.next(queen);
-        if next.open() != 0 {
-            found += count(next.free_columns, next.rightward, next.leftward, next.open());
-        }
-        found += u64::from(next.free_columns == 0);
+        self.entries[self.len % Size::MAX] = (row, open ^ queen);
+        self.len += usize::from(open != queen);
+        queen
     }
-    found
+
+    fn pop(&mut self) -> Option<(T, u32)> {
+        self.len = self.len.checked_sub(1)?;
+        Some(self.entries[self.len % Size::MAX])
+    }
 }
