@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::checkpoint::{Records, Shard};
 use crate::failure::{Failure, Outcome};
-use crate::human::{counted, duration, quoted, ranges};
+use crate::human::{counted, duration, figures, quoted, ranges};
 use crate::output;
 use crate::verdict::{Layout, Verdict};
 
@@ -107,8 +107,8 @@ impl Merge {
             }
         };
         Err(Failure::Incomplete(format!(
-            "{:.2}% of the work is missing ({}){remedy}",
-            100.0 * share,
+            "{}% of the work is missing ({}){remedy}",
+            figures(100.0 * share),
             counted(missing.len(), "unit")
         )))
     }

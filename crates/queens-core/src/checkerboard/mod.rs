@@ -12,8 +12,10 @@
 //! `docs/methods.md` tells the whole story.
 
 mod batch;
+mod cases;
 mod cells;
 mod half;
+mod job;
 mod join;
 mod lattice;
 mod layer;
@@ -28,15 +30,13 @@ mod tests;
 mod units;
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use fastrand::Rng;
-use fearless_simd::Simd;
 
 use crate::board::{Size, Square};
-use crate::kernel::{Kernel, Vectorised};
+use crate::kernel::Kernel;
 use crate::work::{Problem, Route, Sixths, Stopped, Watch};
-use batch::Batch;
+use job::{Job, Rehearsal, Whole};
 use layer::{Area, Layer};
 pub use rank_square::{LayerName, RankSquare};
 use strategy::Strategy;
@@ -169,53 +169,5 @@ fn budget(size: Size) -> f64 {
         ..=24 => 200e6,
         25..=28 => 800e6,
         _ => 1600e6,
-    }
-}
-
-struct Job<'a, 'w> {
-    layer: &'a Layer,
-    area: Area,
-    strategy: Strategy,
-    arena: &'a mut Arena,
-    watch: Watch<'w>,
-}
-
-struct Whole<'a, 'w>(Job<'a, 'w>);
-
-impl Vectorised for Whole<'_, '_> {
-    type Output = Result<Sixths, Stopped>;
-
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let Job { layer, area, strategy, arena, watch } = self.0;
-        let mut batch = Batch::new(simd, layer, &area, strategy, arena, watch)?;
-        (0..batch.bands()).map(|band| batch.count_band(band, |_| true, watch)).sum()
-    }
-}
-
-/// Times all of a batch's preparation, but only one band and perhaps only some of its row sets.
-struct Rehearsal<'a, 'w> {
-    job: Job<'a, 'w>,
-    cost: f64,
-    rng: &'a mut Rng,
-}
-
-impl Vectorised for Rehearsal<'_, '_> {
-    type Output = Result<f64, Stopped>;
-
-    fn run<S: Simd>(self, simd: S) -> Self::Output {
-        /// About the nanoseconds of joining that are enough for one sample.
-        const ENOUGH: f64 = 5e8;
-        let Job { layer, area, strategy, arena, watch } = self.job;
-        let started = Instant::now();
-        let mut batch = Batch::new(simd, layer, &area, strategy, arena, watch)?;
-        let preparation = started.elapsed().as_secs_f64();
-
-        let (bands, row_sets) = (batch.bands(), layer.rows(&area).map(<[_]>::len));
-        let stride = (self.cost / bands as f64 / ENOUGH).ceil() as usize;
-        let stride = stride.clamp(1, row_sets[0].min(row_sets[1]));
-        let (band, remainder) = (self.rng.usize(..bands), self.rng.usize(..stride));
-        batch.count_band(band, |sliced| sliced % stride == remainder, watch)?;
-        let joining = started.elapsed().as_secs_f64() - preparation;
-        Ok(preparation + joining * (bands * stride) as f64)
     }
 }
