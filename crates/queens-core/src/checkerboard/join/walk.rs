@@ -125,15 +125,16 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
             let depth = (blocks - done).div_ceil(passes_left);
             let first_slot = done * block_len::<S>();
             let tags = survivors.tags.get(first_slot..).unwrap_or_default();
-            let pass: [_; MAX_DEPTH] = [
-                Self::pass::<1>,
-                Self::pass::<2>,
-                Self::pass::<3>,
-                Self::pass::<4>,
-                Self::pass::<5>,
-                Self::pass::<6>,
-            ];
-            pass[depth - 1](self, first_slot, spots, streams, tags, target);
+            let pass = match depth {
+                1 => Self::pass::<1>,
+                2 => Self::pass::<2>,
+                3 => Self::pass::<3>,
+                4 => Self::pass::<4>,
+                5 => Self::pass::<5>,
+                MAX_DEPTH => Self::pass::<MAX_DEPTH>,
+                _ => unreachable!("a pass takes 1 to {MAX_DEPTH} blocks"),
+            };
+            pass(self, first_slot, spots, streams, tags, target);
             done += depth;
         }
     }
