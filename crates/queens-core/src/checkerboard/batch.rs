@@ -43,7 +43,7 @@ impl<'a, S: Simd> Batch<'a, S> {
         let [stored, current] = [cases.rows[0].len() * cases.rows[1].len(), major.pairs.len()]
             .map(|tables| tables * cases.table_len());
         let (stored, current) = arena.entries(stored + current).split_at_mut(stored);
-        let joiner = Joiner::new(simd, layer.size);
+        let joiner = cases.joiner(simd);
         Ok(Self { simd, cases, major, minors, stored, current, joiner })
     }
 

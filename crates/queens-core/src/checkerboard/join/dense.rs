@@ -8,22 +8,42 @@
 //! block 2    ········  ········  ●●······  ...  ········
 //! ```
 //!
-//! The bit counts of a probe's AND, summed down the blocks, are then one row of the table.
+//! The bit counts of a probe's AND, summed down the blocks, are then added to one row of its `sums`.
 
 use fearless_simd::prelude::*;
 
 use super::pool::Survivors;
+use super::sums::{MAX_STEP, Sums};
 use super::walk::MAX_DEPTH;
 use super::{Packing, PairMasks};
 use crate::checkerboard::stream::{MAX_RUN, Probe, Stream};
 use crate::checkerboard::table::{self, Count};
 
-const _: () = assert!(8 * MAX_DEPTH <= 255, "a byte holds the count of one probe");
+const _: () = assert!(8 * MAX_DEPTH <= MAX_STEP, "a byte holds the count of one probe");
 const _: () = assert!(cfg!(target_endian = "little"), "lanes are laid out low byte first");
 
-pub(super) struct Dense;
+pub(super) struct Dense<S: Simd> {
+    /// For each member.
+    sums: Vec<Sums<S>>,
+}
 
-impl<S: Simd> Packing<S> for Dense {
+impl<S: Simd> Dense<S> {
+    pub fn new(simd: S, members: usize, height: usize) -> Self {
+        Self { sums: (0..members).map(|_| Sums::new(simd, height)).collect() }
+    }
+
+    /// Completes the tile that starts at `offset` in each table.
+    #[inline(always)]
+    pub fn finish(&mut self, simd: S, tables: &mut [Option<&mut [Count]>], offset: usize) {
+        for (sums, table) in self.sums.iter_mut().zip(tables) {
+            if let Some(table) = table {
+                sums.finish(simd, &mut table[offset..]);
+            }
+        }
+    }
+}
+
+impl<S: Simd> Packing<S> for Dense<S> {
     /// The cell's place among the slots of one bit. The first half of the tile takes the even bytes
     /// and the second half the odd ones, so that a mask and a shift widen the counts in order.
     fn tag(_tile: usize, lane: usize) -> u32 {
@@ -58,10 +78,11 @@ impl<S: Simd> Packing<S> for Dense {
         _tags: &[u32],
         table: &mut [Count],
     ) {
-        add_runs::<S, D, 1>(simd, masks, stream.runs(), table);
-        add_runs::<S, D, 2>(simd, masks, stream.runs(), table);
-        add_runs::<S, D, 3>(simd, masks, stream.runs(), table);
-        add_runs::<S, D, MAX_RUN>(simd, masks, stream.runs(), table);
+        let add = &mut self.sums[stream.member].adder(simd, table);
+        add_runs::<S, D, 1>(simd, masks, stream.runs(), add);
+        add_runs::<S, D, 2>(simd, masks, stream.runs(), add);
+        add_runs::<S, D, 3>(simd, masks, stream.runs(), add);
+        add_runs::<S, D, MAX_RUN>(simd, masks, stream.runs(), add);
     }
 }
 
@@ -72,9 +93,8 @@ fn add_runs<S: Simd, const D: usize, const LEN: usize>(
     simd: S,
     [uppers, lowers]: [&PairMasks<S, D>; 2],
     runs: &[[Probe; LEN]],
-    table: &mut [Count],
+    add: &mut impl FnMut(usize, S::u8s),
 ) {
-    let lanes = table::lanes::<S>();
     for run in runs {
         let upper = uppers[usize::from(run[0].upper)];
         for probe in run {
@@ -83,11 +103,7 @@ fn add_runs<S: Simd, const D: usize, const LEN: usize>(
             for level in 0..D {
                 counts += (upper[level] & lower[level]).to_bytes().count_ones();
             }
-            let counts = S::u16s::from_bytes(counts);
-            let row = usize::from(probe.cell) * lanes;
-            let (first, second) = table[row..row + lanes].split_at_mut(lanes / 2);
-            S::u16s::from_slice(simd, first).saturating_add(counts & 0xff).store_slice(first);
-            S::u16s::from_slice(simd, second).saturating_add(counts >> 8).store_slice(second);
+            add(probe.cell.into(), counts);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The sliced side of a join before it is sliced: a list that each prefix queen thins out.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::{mask32x8, prelude::*, u32x8, u64x8};
 
 use super::planes::ABSENT;
 use crate::checkerboard::lattice::Diagonals;
@@ -50,11 +50,42 @@ impl Pool {
         Survivors { diagonals: &self.diagonals[..self.len], tags: &self.tags[..self.len] }
     }
 
-    /// Becomes those of `from` that `queen` leaves alone. They are few and unpredictable, so their
-    /// positions are listed first, eight tests at a time, and then only they are copied.
+    /// Becomes those of `from` that `queen` leaves alone.
     #[inline(always)]
     pub fn filter<S: Simd>(&mut self, simd: S, from: &Self, queen: Diagonals) {
         self.make_room(from.len);
+        // Only the widest kernel compresses eight placements in one instruction.
+        self.len = if S::u64s::LEN == 8 {
+            self.compress(simd, from, queen)
+        } else {
+            self.gather(simd, from, queen)
+        };
+        self.diagonals[self.len..][..8].fill(ABSENT);
+    }
+
+    /// Writes all eight each time, survivors first, and moves on by the survivors.
+    #[inline(always)]
+    fn compress<S: Simd>(&mut self, simd: S, from: &Self, queen: Diagonals) -> usize {
+        let (diagonals, tags) = (&mut self.diagonals[..], &mut self.tags[..]);
+        let eights = from.diagonals.as_chunks().0.iter().zip(from.tags.as_chunks().0);
+        let mut kept = 0;
+        for (eight, theirs) in eights.take(from.len.div_ceil(8)) {
+            let (eight, theirs) =
+                (u64x8::load_array_ref(simd, eight), u32x8::load_array_ref(simd, theirs));
+            let alive = (eight & queen.0).simd_eq(0);
+            let bits = alive.to_bitmask();
+            eight.compress_merge(alive, eight).store_slice(&mut diagonals[kept..kept + 8]);
+            let alive = mask32x8::from_bitmask(simd, bits);
+            theirs.compress_merge(alive, theirs).store_slice(&mut tags[kept..kept + 8]);
+            kept += bits.count_ones() as usize;
+        }
+        kept
+    }
+
+    /// The survivors are few and unpredictable, so their positions are listed first, eight tests at
+    /// a time, and then only they are copied.
+    #[inline(always)]
+    fn gather<S: Simd>(&mut self, simd: S, from: &Self, queen: Diagonals) -> usize {
         let mut positions = [0u8; CHUNK + 8];
         let mut kept = 0;
         for start in (0..from.len).step_by(CHUNK) {
@@ -75,8 +106,7 @@ impl Pool {
             }
             kept += found;
         }
-        self.diagonals[kept..][..8].fill(ABSENT);
-        self.len = kept;
+        kept
     }
 
     fn make_room(&mut self, len: usize) {

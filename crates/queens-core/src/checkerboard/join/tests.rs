@@ -37,7 +37,7 @@ impl Vectorised for Case<'_> {
         let mut tables = vec![vec![7; height * cells.len().next_multiple_of(lanes)]; members];
         let mut slices: Vec<_> = tables.iter_mut().map(|table| Some(&mut table[..])).collect();
         unwatched(|watch| {
-            Joiner::new(simd, size).join(join, probes, cells, height, &mut slices, watch)
+            Joiner::new(simd, size, members, height).join(join, probes, cells, &mut slices, watch)
         });
         let row = |table: &[Count], row: usize| {
             (0..cells.len())

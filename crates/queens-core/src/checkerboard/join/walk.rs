@@ -51,6 +51,10 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
         }
     }
 
+    pub fn packing(&mut self) -> &mut P {
+        &mut self.leaf.packing
+    }
+
     /// Joins `probes` with `cells`, whose first tile starts at `offset` in each table.
     pub fn join(
         &mut self,
