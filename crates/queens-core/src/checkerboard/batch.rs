@@ -8,7 +8,7 @@ use super::join::Joiner;
 use super::layer::{Area, Colour, Layer};
 use super::strategy::Strategy;
 use super::symmetry::Standing;
-use super::table::{self, Arena, Count};
+use super::table::{self, Arena, Table};
 use crate::work::{Sixths, Stopped, Watch};
 
 pub(super) struct Batch<'a, S: Simd> {
@@ -18,9 +18,9 @@ pub(super) struct Batch<'a, S: Simd> {
     /// One for each slide.
     minors: Vec<Side>,
     /// The major colour's tables, for every pair of row sets.
-    stored: &'a mut [Count],
+    stored: Vec<Table<'a, S>>,
     /// The minor colour's tables, for one slide and one sliced row set.
-    current: &'a mut [Count],
+    current: Vec<Table<'a, S>>,
     joiner: Joiner<S>,
 }
 
@@ -40,10 +40,10 @@ impl<'a, S: Simd> Batch<'a, S> {
         for slide in layer.slides_within(area) {
             minors.push(cases.side(Colour::Minor { slide }, watch)?);
         }
-        let [stored, current] = [cases.rows[0].len() * cases.rows[1].len(), major.pairs.len()]
-            .map(|tables| tables * cases.table_len());
-        let (stored, current) = arena.entries(stored + current).split_at_mut(stored);
-        let joiner = cases.joiner(simd);
+        let pairs = cases.rows[0].len() * cases.rows[1].len();
+        let mut stored = arena.tables(simd, pairs + major.pairs.len(), cases.table_rows::<S>());
+        let current = stored.split_off(pairs);
+        let joiner = Joiner::new(simd, layer.size);
         Ok(Self { simd, cases, major, minors, stored, current, joiner })
     }
 
@@ -61,7 +61,7 @@ impl<'a, S: Simd> Batch<'a, S> {
     ) -> Result<Sixths, Stopped> {
         let Self { simd, ref cases, ref major, ref minors, ref mut joiner, .. } = *self;
         let cells = cases.sliced_cells.chunks(cases.band).nth(band).unwrap_or_default();
-        let (table_len, major_members) = (cases.table_len(), cases.rows[major.probing].len());
+        let major_members = cases.rows[major.probing].len();
 
         let cost = |side: &Side, pairs: &[Option<Standing>]| {
             pairs.iter().flatten().count() as f64 * cases.strategy.colour(side.colour).cost
@@ -71,7 +71,7 @@ impl<'a, S: Simd> Batch<'a, S> {
             / cases.sliced_cells.len() as f64
             / (whole(major) + minors.iter().map(whole).sum::<f64>());
 
-        let stored = self.stored.chunks_exact_mut(major_members * table_len);
+        let stored = self.stored.chunks_exact_mut(major_members);
         for (sliced, tables) in stored.enumerate().filter(|&(sliced, _)| wanted(sliced)) {
             cases.join(joiner, major, sliced, cells, tables, watch)?;
             watch(share * cost(major, &major.pairs[sliced]))?;
@@ -80,10 +80,9 @@ impl<'a, S: Simd> Batch<'a, S> {
         let mut subtotal = Sixths(0);
         for minor in minors {
             for sliced in (0..major_members).filter(|&sliced| wanted(sliced)) {
-                cases.join(joiner, minor, sliced, cells, self.current, watch)?;
-                for (probing, current) in self.current.chunks_exact(table_len).enumerate() {
-                    let stored = &self.stored[(probing * major_members + sliced) * table_len..];
-                    let tables = [&stored[..table_len], current];
+                cases.join(joiner, minor, sliced, cells, &mut self.current, watch)?;
+                for (probing, current) in self.current.iter().enumerate() {
+                    let tables = [&self.stored[probing * major_members + sliced], current];
                     subtotal =
                         subtotal + cases.weigh(simd, minor, [probing, sliced], cells, tables);
                 }
@@ -100,6 +99,7 @@ mod tests {
 
     use super::*;
     use crate::board::Size;
+    use crate::checkerboard::table::Count;
     use crate::published::Published;
     use crate::work::{Route, unwatched};
 
@@ -112,15 +112,15 @@ mod tests {
                 let (area, strategy) =
                     ([0..layer.side, 0..layer.side], Strategy::new(&layer, Route::Usual));
                 let (simd, arena) = (Fallback::new(), &mut Arena::default());
-                let Batch { cases, minors, .. } =
+                let Batch { cases, minors, mut current, .. } =
                     unwatched(|watch| Batch::new(simd, &layer, &area, strategy, arena, watch));
-                let full = vec![Count::MAX; cases.table_len()];
+                current[0].fill(Count::MAX);
                 for (minor, cells) in minors.iter().flat_map(|side| {
                     cases.sliced_cells.chunks(cases.band).map(move |band| (side, band))
                 }) {
                     for (sliced, pairs) in minor.pairs.iter().enumerate() {
                         let weigh = |probing| {
-                            cases.weigh(simd, minor, [probing, sliced], cells, [&full, &full])
+                            cases.weigh(simd, minor, [probing, sliced], cells, [&current[0]; 2])
                         };
                         total = total + (0..pairs.len()).map(weigh).sum();
                     }

@@ -8,7 +8,7 @@
 //! ```
 //!
 //! Each colour splits once more, into two `lattice`s. For one R, a `join` of the two gives a
-//! `table` over all C, and the dot product of the two colours' tables is the subtotal of R.
+//! `table` over all C, and the dot `product` of the two colours' tables is the subtotal of R.
 //! `docs/methods.md` tells the whole story.
 
 mod batch;
@@ -20,6 +20,7 @@ mod join;
 mod lattice;
 mod layer;
 mod probes;
+mod product;
 mod rank_square;
 mod strategy;
 mod stream;

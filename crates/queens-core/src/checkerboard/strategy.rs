@@ -9,7 +9,7 @@ use super::join::Join;
 use super::layer::{Area, Colour, Layer, Rows};
 use super::probes::Probes;
 use super::symmetry::Symmetry;
-use super::table::{Count, MAX_LANES};
+use super::table::MAX_LANES;
 use crate::work::Route;
 
 #[derive(Clone, Copy, Debug)]
@@ -97,7 +97,9 @@ impl Strategy {
             let probes = copies as f64 * members.sum::<f64>() * height * probing;
             probes * probe + sliced_rows.fold(0.0, f64::max) * band * sliced * 48.0
         };
-        tables * height * band * size_of::<Count>() as f64
+        // A byte, and two more in a row that has spilled. Where few pairs fit, few rows do.
+        let entry = if self.colour(Colour::Major).join == Join::Dense { 3.0 } else { 2.0 };
+        tables * height * band * entry
             + lists(Colour::Major, 1)
             + lists(Colour::Minor { slide: 0 }, layer.slides_within(area).count())
     }

@@ -1,17 +1,19 @@
-//! The tables that the joins fill, and the weighted dot product of a dark and a light one.
+//! The tables that the joins fill.
 //!
 //! A table has a row for each probing cell and a column for each sliced cell. It is stored in
-//! tiles, each as wide as a vector has bytes, so that a row of a tile is contiguous.
-
-use std::ops::Range;
+//! tiles, each as wide as a vector has bytes. Rows are numbered on from one tile to the next.
+//!
+//! Most entries stay small, so each is a byte. A row is then one vector, and the tables of a whole
+//! join stay in the cache. When a byte reaches 128, its row *spills* into 16 bits and starts again.
 
 use fearless_simd::prelude::*;
-
-use super::symmetry::Standing;
 
 /// The pairs of placements that fit, for two cells. Every addition saturates, so `Count::MAX`
 /// means "this many or more", and such an entry is counted again in 64 bits before it is used.
 pub(super) type Count = u16;
+
+/// Between additions every byte is below this, so as much again may be added to it.
+pub(super) const SPILL_AT: usize = 128;
 
 /// The most columns that a tile has, on any kernel.
 pub(super) const MAX_LANES: usize = 64;
@@ -23,84 +25,153 @@ pub(super) const fn lanes<S: Simd>() -> usize {
 
 /// Memory for tables, kept from unit to unit so that the system need not map it afresh.
 #[derive(Debug, Default)]
-pub(crate) struct Arena(Vec<Count>);
+pub(crate) struct Arena(Vec<u8>);
 
 impl Arena {
-    /// `len` entries of any value, starting on a cache line.
-    pub(super) fn entries(&mut self, len: usize) -> &mut [Count] {
-        if self.0.len() < len + MAX_LANES {
+    /// Tables of `rows` rows each. They hold any values until they are cleared.
+    pub(super) fn tables<S: Simd>(
+        &mut self,
+        simd: S,
+        count: usize,
+        rows: usize,
+    ) -> Vec<Table<'_, S>> {
+        let len = rows * lanes::<S>();
+        if self.0.len() < count * len + MAX_LANES {
             *self = Self::default();
             // Not zeros, which the system would map only when a join, perhaps a timed one, writes them.
-            self.0 = vec![1; len + MAX_LANES];
+            self.0 = vec![1; count * len + MAX_LANES];
         }
-        let start = self.0.as_ptr().align_offset(64).min(MAX_LANES);
-        &mut self.0[start..][..len]
+        let cache_line = self.0.as_ptr().align_offset(64).min(MAX_LANES);
+        let table = |bytes| Table { simd, bytes, spills: Spills::new(rows) };
+        self.0[cache_line..].chunks_exact_mut(len).take(count).map(table).collect()
     }
 }
 
-/// Rows or columns of a tile that weigh the same.
-pub(super) type Run = (Standing, Range<usize>);
-
-/// The weighted dot product of two tiles. `recount(table, row, column)` gives
-/// the true value of a saturated entry of `tiles[table]`.
-#[inline(always)]
-pub(super) fn multiply<S: Simd>(
+/// An entry is its byte plus all that the byte has spilled.
+pub(super) struct Table<'a, S> {
     simd: S,
-    [first, second]: [&[Count]; 2],
-    [rows, columns]: [&[Run]; 2],
-    weight: impl Fn(Standing, Standing) -> u32,
-    recount: impl Fn(usize, usize, usize) -> u64,
-) -> u128 {
-    let lanes = lanes::<S>();
-    let mut total = 0;
-    for (row_standing, rows) in rows {
-        let entries = rows.start * lanes..rows.end * lanes;
-        let (first, second) = (&first[entries.clone()], &second[entries]);
-        let (sums, saturated) = column_sums(simd, first, second);
-        for (column_standing, columns) in columns {
-            let sum: u128 = if saturated {
-                let exact = |table: usize, row: usize, column: usize| match [first, second][table]
-                    [row * lanes + column]
-                {
-                    Count::MAX => u128::from(recount(table, rows.start + row, column)),
-                    count => u128::from(count),
-                };
-                let entries =
-                    (0..rows.len()).flat_map(|row| columns.clone().map(move |at| (row, at)));
-                entries.map(|(row, column)| exact(0, row, column) * exact(1, row, column)).sum()
-            } else {
-                sums[columns.clone()].iter().sum::<u64>().into()
-            };
-            total += sum * u128::from(weight(*row_standing, *column_standing));
-        }
-    }
-    total
+    bytes: &'a mut [u8],
+    spills: Spills,
 }
 
-/// For each column the sum of the products, and whether any entry is saturated. A tile has fewer
-/// than 2^20 entries and a product is below 2^32, so all of them together fit 64 bits.
-#[inline(always)]
-fn column_sums<S: Simd>(simd: S, first: &[Count], second: &[Count]) -> ([u64; MAX_LANES], bool) {
-    let (lanes, half) = (lanes::<S>(), S::u16s::LEN);
-    let mut sums = [S::u64s::splat(simd, 0); 8];
-    let mut highest = S::u16s::splat(simd, 0);
-    for (first, second) in first.chunks_exact(lanes).zip(second.chunks_exact(lanes)) {
-        for (side, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
-            let a = S::u16s::from_slice(simd, &first[side * half..][..half]);
-            let b = S::u16s::from_slice(simd, &second[side * half..][..half]);
-            highest = highest.max(a.max(b));
-            // Sum number `part` takes the columns that leave this remainder when divided by 4.
-            let (a, b): (S::u64s, S::u64s) = (a.bitcast(), b.bitcast());
-            for (part, sum) in (0..).zip(sums) {
-                *sum += (a >> (16 * part) & 0xffff) * (b >> (16 * part) & 0xffff);
+impl<S: Simd> Table<'_, S> {
+    pub fn clear(&mut self) {
+        self.bytes.fill(0);
+        self.spills.clear();
+    }
+
+    /// A function that adds to a row, numbered from `first_row`, up to [`SPILL_AT`] in each column.
+    #[inline(always)]
+    pub fn row_adder(&mut self, first_row: usize) -> impl FnMut(usize, S::u8s) {
+        let (simd, lanes, spills) = (self.simd, lanes::<S>(), &mut self.spills);
+        let bytes = &mut self.bytes[first_row * lanes..];
+        #[inline(always)]
+        move |row, counts| {
+            let bytes = &mut bytes[row * lanes..(row + 1) * lanes];
+            let sums = S::u8s::from_slice(simd, bytes) + counts;
+            sums.store_slice(bytes);
+            if S::i8s::from_bytes(sums).simd_lt(0).any_true() {
+                spills.take::<S>(first_row + row, bytes);
             }
         }
     }
-    let mut by_column = [0; MAX_LANES];
-    for (column, sum) in by_column[..lanes].iter_mut().enumerate() {
-        *sum = sums[column / half * 4 + column % 4][column % half / 4];
+
+    /// Adds one to each of these entries, which are numbered row after row.
+    #[inline(always)]
+    pub fn increment(&mut self, entries: impl IntoIterator<Item = usize>) {
+        let (lanes, bytes) = (lanes::<S>(), &mut *self.bytes);
+        for entry in entries {
+            bytes[entry] += 1;
+            if usize::from(bytes[entry]) == SPILL_AT {
+                let row = entry / lanes;
+                self.spills.take::<S>(row, &mut bytes[row * lanes..][..lanes]);
+            }
+        }
     }
-    (by_column, highest.reduce_max() == Count::MAX)
+
+    /// A row that has not spilled. Its entries are below [`SPILL_AT`].
+    #[inline(always)]
+    pub fn narrow_row(&self, row: usize) -> Option<S::u8s> {
+        let bytes = || S::u8s::from_slice(self.simd, self.bytes(row));
+        self.spills.of::<S>(row).is_none().then(bytes)
+    }
+
+    /// Any row.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> [Count; MAX_LANES] {
+        let mut counts = [0; MAX_LANES];
+        if let Some(spilled) = self.spills.of::<S>(row) {
+            counts[..lanes::<S>()].copy_from_slice(spilled);
+        }
+        add_bytes(&mut counts, self.bytes(row));
+        counts
+    }
+
+    #[inline(always)]
+    fn bytes(&self, row: usize) -> &[u8] {
+        &self.bytes[row * lanes::<S>()..][..lanes::<S>()]
+    }
+}
+
+/// The 16-bit rows of a table. Only the rows that have spilled take memory.
+struct Spills {
+    rows: usize,
+    /// By row, where it starts in `counts`. Empty until the first spill.
+    starts: Vec<Option<u32>>,
+    counts: Vec<Count>,
+}
+
+impl Spills {
+    fn new(rows: usize) -> Self {
+        Self { rows, starts: Vec::new(), counts: Vec::new() }
+    }
+
+    fn clear(&mut self) {
+        self.starts.clear();
+        self.counts.clear();
+    }
+
+    #[inline(always)]
+    fn of<S: Simd>(&self, row: usize) -> Option<&[Count]> {
+        let start = (*self.starts.get(row)?)?;
+        Some(&self.counts[start as usize..][..lanes::<S>()])
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn take<S: Simd>(&mut self, row: usize, bytes: &mut [u8]) {
+        let lanes = lanes::<S>();
+        self.starts.resize(self.rows, None);
+        let start = *self.starts[row].get_or_insert_with(|| {
+            let start = self.counts.len();
+            self.counts.resize(start + lanes, 0);
+            u32::try_from(start).expect("a table has fewer than 2^32 entries")
+        });
+        add_bytes(&mut self.counts[start as usize..][..lanes], &bytes[..lanes]);
+        bytes[..lanes].fill(0);
+    }
+}
+
+#[inline(always)]
+fn add_bytes(counts: &mut [Count], bytes: &[u8]) {
+    for (count, &byte) in counts.iter_mut().zip(bytes) {
+        *count = count.saturating_add(byte.into());
+    }
+}
+
+#[cfg(test)]
+impl<S: Simd> Table<'_, S> {
+    /// Sets every entry.
+    pub fn fill(&mut self, count: Count) {
+        self.clear();
+        if usize::from(count) < SPILL_AT {
+            return self.bytes.fill(count as u8);
+        }
+        for (row, bytes) in self.bytes.chunks_exact_mut(lanes::<S>()).enumerate() {
+            self.spills.take::<S>(row, bytes);
+        }
+        self.spills.counts.fill(count);
+    }
 }
 
 #[cfg(test)]
@@ -108,22 +179,22 @@ mod tests {
     use fearless_simd::Fallback;
 
     use super::*;
-    use crate::board::Size;
-    use crate::checkerboard::half::Parity;
-    use crate::checkerboard::symmetry::Symmetry;
 
     #[test]
-    fn the_largest_tile_does_not_wrap() {
-        let rows = Parity::Even.sets(Size::new(32).unwrap(), 8).next().unwrap();
-        let (standing, height, width) =
-            (Symmetry::Even.first_standing(rows), 12_870, lanes::<Fallback>());
-        let product = |count: Count, recounted: u64| {
-            let tile = vec![count; height * width];
-            let runs = [&[(standing, 0..height)][..], &[(standing, 0..width)]];
-            multiply(Fallback::new(), [&tile, &tile], runs, |_, _| 48, |_, _, _| recounted)
-        };
-        let weighted_entries = 48 * (height * width) as u128;
-        assert_eq!(product(65_534, 0), weighted_entries * 65_534 * 65_534);
-        assert_eq!(product(Count::MAX, 1 << 40), weighted_entries << 80);
+    fn a_spill_loses_nothing_and_keeps_to_its_row() {
+        let (simd, arena) = (Fallback::new(), &mut Arena::default());
+        let (table, lanes) = (&mut arena.tables(simd, 1, 3)[0], lanes::<Fallback>());
+        table.clear();
+        table.increment([2 * lanes + 1; 300]);
+        for step in [127, 128, 1] {
+            table.row_adder(1)(1, SimdBase::splat(simd, step));
+        }
+        table.increment([lanes; 127]);
+        assert_eq!(table.row(2)[..3], [256, 556, 256]);
+        assert!(table.narrow_row(2).is_none());
+        assert_eq!(table.narrow_row(1).unwrap().as_slice()[..2], [127, 0]);
+
+        table.clear();
+        assert_eq!(table.row(2), [0; MAX_LANES]);
     }
 }

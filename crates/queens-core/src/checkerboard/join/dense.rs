@@ -8,48 +8,25 @@
 //! block 2    ········  ········  ●●······  ...  ········
 //! ```
 //!
-//! The bit counts of a probe's AND, summed down the blocks, are then added to one row of its `sums`.
+//! The bit counts of a probe's AND, summed down the blocks, are then added to one row of the table.
 
 use fearless_simd::prelude::*;
 
 use super::pool::Survivors;
-use super::sums::{MAX_STEP, Sums};
 use super::walk::MAX_DEPTH;
 use super::{Packing, PairMasks};
 use crate::checkerboard::stream::{MAX_RUN, Probe, Stream};
-use crate::checkerboard::table::{self, Count};
+use crate::checkerboard::table::{self, SPILL_AT, Table};
 
-const _: () = assert!(8 * MAX_DEPTH <= MAX_STEP, "a byte holds the count of one probe");
+const _: () = assert!(8 * MAX_DEPTH <= SPILL_AT, "a byte has room for the count of one probe");
 const _: () = assert!(cfg!(target_endian = "little"), "lanes are laid out low byte first");
 
-pub(super) struct Dense<S: Simd> {
-    /// For each member.
-    sums: Vec<Sums<S>>,
-}
+pub(super) struct Dense;
 
-impl<S: Simd> Dense<S> {
-    pub fn new(simd: S, members: usize, height: usize) -> Self {
-        Self { sums: (0..members).map(|_| Sums::new(simd, height)).collect() }
-    }
-
-    /// Completes the tile that starts at `offset` in each table.
-    #[inline(always)]
-    pub fn finish(&mut self, simd: S, tables: &mut [Option<&mut [Count]>], offset: usize) {
-        for (sums, table) in self.sums.iter_mut().zip(tables) {
-            if let Some(table) = table {
-                sums.finish(simd, &mut table[offset..]);
-            }
-        }
-    }
-}
-
-impl<S: Simd> Packing<S> for Dense<S> {
-    /// The cell's place among the slots of one bit. The first half of the tile takes the even bytes
-    /// and the second half the odd ones, so that a mask and a shift widen the counts in order.
-    fn tag(_tile: usize, lane: usize) -> u32 {
-        let half = table::lanes::<S>() / 2;
-        let byte = lane % half * 2 + lane / half;
-        (byte % 8 * S::u64s::LEN + byte / 8) as u32
+impl<S: Simd> Packing<S> for Dense {
+    /// The cell's place among the slots of one bit.
+    fn tag(_first_row: usize, lane: usize) -> u32 {
+        (lane % 8 * S::u64s::LEN + lane / 8) as u32
     }
 
     #[inline(always)]
@@ -76,9 +53,10 @@ impl<S: Simd> Packing<S> for Dense<S> {
         masks: [&PairMasks<S, D>; 2],
         stream: &Stream,
         _tags: &[u32],
-        table: &mut [Count],
+        table: &mut Table<S>,
+        first_row: usize,
     ) {
-        let add = &mut self.sums[stream.member].adder(simd, table);
+        let add = &mut table.row_adder(first_row);
         add_runs::<S, D, 1>(simd, masks, stream.runs(), add);
         add_runs::<S, D, 2>(simd, masks, stream.runs(), add);
         add_runs::<S, D, 3>(simd, masks, stream.runs(), add);

@@ -9,7 +9,7 @@ use super::pool::Survivors;
 use super::walk::MAX_DEPTH;
 use super::{Packing, PairMasks};
 use crate::checkerboard::stream::{Probe, Stream};
-use crate::checkerboard::table::{self, Count};
+use crate::checkerboard::table::{self, Table};
 
 const _: () = assert!(8 * MAX_DEPTH <= 64, "a bit for each word of the widest pass");
 
@@ -30,9 +30,10 @@ impl Default for Sparse {
 }
 
 impl<S: Simd> Packing<S> for Sparse {
-    /// The cell's place in row 0 of the table.
-    fn tag(tile: usize, lane: usize) -> u32 {
-        u32::try_from(tile + lane).expect("a table has fewer than 2^32 entries")
+    /// The cell's entry for the first probing cell.
+    fn tag(first_row: usize, lane: usize) -> u32 {
+        u32::try_from(first_row * table::lanes::<S>() + lane)
+            .expect("a table has fewer than 2^32 entries")
     }
 
     #[inline(always)]
@@ -55,7 +56,8 @@ impl<S: Simd> Packing<S> for Sparse {
         [uppers, lowers]: [&PairMasks<S, D>; 2],
         stream: &Stream,
         tags: &[u32],
-        table: &mut [Count],
+        table: &mut Table<S>,
+        first_row: usize,
     ) {
         let (words, pending, hits) = (S::u64s::LEN, &mut *self.pending, &mut self.hits);
         let masks =
@@ -84,7 +86,7 @@ impl<S: Simd> Packing<S> for Sparse {
                     let (level, lane) = (word / words, word % words);
                     let (upper, lower) = masks(probe);
                     let mut bits = upper[level][lane] & lower[level][lane];
-                    let row = usize::from(probe.cell) * table::lanes::<S>();
+                    let row = (first_row + usize::from(probe.cell)) * table::lanes::<S>();
                     while bits != 0 {
                         let bit = bits.trailing_zeros() as usize;
                         let tag = tags[level * block_len::<S>() + bit * words + lane];
@@ -94,9 +96,7 @@ impl<S: Simd> Packing<S> for Sparse {
                 }
             }
             // The table is larger than the cache. In a loop of their own, these misses overlap.
-            for &hit in hits.iter() {
-                table[hit] = table[hit].saturating_add(1);
-            }
+            table.increment(hits.iter().copied());
             hits.clear();
         }
     }

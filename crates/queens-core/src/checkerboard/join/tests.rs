@@ -10,6 +10,7 @@ use crate::checkerboard::cells::cells;
 use crate::checkerboard::half::Parity;
 use crate::checkerboard::lattice::Lattice;
 use crate::checkerboard::stream::Member;
+use crate::checkerboard::table::{Arena, Count};
 use crate::kernel::{Kernel, Vectorised};
 use crate::work::unwatched;
 
@@ -34,14 +35,16 @@ impl Vectorised for Case<'_> {
     fn run<S: Simd>(self, simd: S) -> Tables {
         let Self { join, size, probes, members, height, cells } = self;
         let lanes = table::lanes::<S>();
-        let mut tables = vec![vec![7; height * cells.len().next_multiple_of(lanes)]; members];
-        let mut slices: Vec<_> = tables.iter_mut().map(|table| Some(&mut table[..])).collect();
+        let arena = &mut Arena::default();
+        let mut tables = arena.tables(simd, members, height * cells.len().div_ceil(lanes));
+        tables.iter_mut().for_each(|table| table.fill(777));
+        let mut slices: Vec<_> = tables.iter_mut().map(Some).collect();
         unwatched(|watch| {
-            Joiner::new(simd, size, members, height).join(join, probes, cells, &mut slices, watch)
+            Joiner::new(simd, size).join(join, probes, cells, height, &mut slices, watch)
         });
-        let row = |table: &[Count], row: usize| {
+        let row = |table: &Table<S>, row: usize| {
             (0..cells.len())
-                .map(|cell| table[(cell / lanes * height + row) * lanes + cell % lanes].into())
+                .map(|cell| table.row(cell / lanes * height + row)[cell % lanes].into())
                 .collect()
         };
         tables.iter().map(|table| (0..height).map(|at| row(table, at)).collect()).collect()

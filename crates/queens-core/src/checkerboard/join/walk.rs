@@ -9,7 +9,7 @@ use crate::board::Size;
 use crate::checkerboard::lattice::Diagonals;
 use crate::checkerboard::probes::{Node, Probes, Tree};
 use crate::checkerboard::stream::{Spot, Stream};
-use crate::checkerboard::table::{self, Count};
+use crate::checkerboard::table::{self, Table};
 use crate::work::{Stopped, Watch};
 
 /// The most blocks that meet the probes in one pass. More would push the pair masks out of the
@@ -34,10 +34,10 @@ struct Leaf<S: Simd, P> {
     masks: [Vec<S::u64s>; 2],
 }
 
-/// Where the counts go: into each member's table from `offset` on.
-struct Target<'a, 't> {
-    tables: &'a mut [Option<&'t mut [Count]>],
-    offset: usize,
+/// Where the counts go: into each member's table from `first_row` on.
+struct Target<'a, 't, 'm, S> {
+    tables: &'a mut [Option<&'t mut Table<'m, S>>],
+    first_row: usize,
 }
 
 impl<S: Simd, P: Packing<S>> Walk<S, P> {
@@ -51,23 +51,19 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
         }
     }
 
-    pub fn packing(&mut self) -> &mut P {
-        &mut self.leaf.packing
-    }
-
-    /// Joins `probes` with `cells`, whose first tile starts at `offset` in each table.
+    /// Joins `probes` with `cells`, whose first tile starts at `first_row` in each table.
     pub fn join(
         &mut self,
         probes: &Probes,
         cells: &[Vec<Diagonals>],
-        tile_len: usize,
-        offset: usize,
-        tables: &mut [Option<&mut [Count]>],
+        height: usize,
+        first_row: usize,
+        tables: &mut [Option<&mut Table<S>>],
         watch: Watch,
     ) -> Result<(), Stopped> {
         let lanes = table::lanes::<S>();
         self.pools.resize_with(self.pools.len().max(probes.depth + 1), Pool::default);
-        let tags = (0..).map(|cell| P::tag(cell / lanes * tile_len, cell % lanes));
+        let tags = (0..).map(|cell| P::tag(cell / lanes * height, cell % lanes));
         self.pools[0].fill(cells.iter().zip(tags));
 
         // Enough for either packing, even if every placement survives.
@@ -76,7 +72,7 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
             (longest * cells.len().next_multiple_of(lanes)).next_multiple_of(block_len::<S>());
         self.leaf.slots.resize(self.leaf.slots.len().max(room), ABSENT);
 
-        let mut target = Target { tables, offset };
+        let mut target = Target { tables, first_row };
         for tree in &probes.trees {
             self.leaf.descend(tree, &tree.root, &mut self.pools, &mut target, watch)?;
         }
@@ -90,7 +86,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         tree: &Tree,
         node: &Node,
         pools: &mut [Pool],
-        target: &mut Target,
+        target: &mut Target<S>,
         watch: Watch,
     ) -> Result<(), Stopped> {
         let (pool, deeper) = pools.split_first_mut().expect("a pool for each level");
@@ -117,7 +113,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         spots: &[(Spot, [u8; 2])],
         streams: &[Stream],
         survivors: Survivors,
-        target: &mut Target,
+        target: &mut Target<S>,
     ) {
         let used = self.simd.vectorize(
             #[inline(always)]
@@ -150,7 +146,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         spots: &[(Spot, [u8; 2])],
         streams: &[Stream],
         tags: &[u32],
-        target: &mut Target,
+        target: &mut Target<S>,
     ) {
         let Self { simd, ref mut packing, bytes, ref mut slots, ref mut safe, ref mut masks } =
             *self;
@@ -174,7 +170,6 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         let mut built: [&[[Spot; 2]]; 2] = [&[], &[]];
         for stream in streams {
             let Some(table) = &mut target.tables[stream.member] else { continue };
-            let table = &mut table[target.offset..];
             for (half, masks) in [&mut *upper, &mut *lower].into_iter().enumerate() {
                 // Neighbouring row sets often have the same upper rows.
                 if built[half] != &*stream.pairs[half] {
@@ -187,7 +182,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
             }
             simd.vectorize(
                 #[inline(always)]
-                || packing.meet::<D>(simd, [upper, lower], stream, tags, table),
+                || packing.meet::<D>(simd, [upper, lower], stream, tags, table, target.first_row),
             );
         }
     }
