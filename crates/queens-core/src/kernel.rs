@@ -92,6 +92,11 @@ impl Kernel {
         }
     }
 
+    /// Whether its vectors have 512 bits.
+    pub(crate) fn is_wide(self) -> bool {
+        self.name() == "avx512"
+    }
+
     pub(crate) fn run<W: Vectorised>(self, work: W) -> W::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]

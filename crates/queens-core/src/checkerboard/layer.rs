@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::half::{Half, Parity, Shape};
 use super::lattice::Lattice;
+use super::moments::{Moments, fit_on_one_colour};
 use super::symmetry::{Claim, Standing, Symmetry};
 use crate::board::{Puzzle, Size};
 
@@ -33,6 +34,7 @@ pub(super) struct Rows {
     pub abundance: f64,
     shape: Shape,
     room: usize,
+    moments: Moments,
 }
 
 /// A set Ce or Co.
@@ -115,6 +117,7 @@ impl Layer {
                 abundance: lines.abundance(self.size),
                 shape: lines.shape(),
                 room: lines.room(self.size),
+                moments: Moments::of(lines),
             }
         });
         rows.filter(|rows| rows.openness > 0.0).collect()
@@ -196,7 +199,8 @@ impl Layer {
     /// The slides at which R1 and R2 are counted, each with the standing of the rows there.
     pub fn slides(&self, [first, second]: [Rows; 2]) -> impl Iterator<Item = (usize, Standing)> {
         let Self { size, symmetry, .. } = *self;
-        let unslid = symmetry.second_claim(second.lines).standing(first.shape);
+        let fit = || (first.moments + second.moments).fit_on_one_colour(size.get());
+        let unslid = symmetry.second_claim(second.lines).standing(first.shape).filter(|_| fit());
         let unslid = unslid.map(|second| second.and(symmetry.first_standing(first.lines)));
         symmetry.slides(first.room.min(second.room)).filter_map(move |slide| {
             let left =
@@ -204,12 +208,4 @@ impl Layer {
             Some((slide, unslid?.and(left(first)?).and(left(second)?)))
         })
     }
-}
-
-/// Measured from the centre, the squared diagonal numbers of any queens sum to twice their squared
-/// row and column numbers. Diagonals of one colour lie two apart, so the most central `queens` of
-/// them must not outweigh the outermost rows and columns.
-fn fit_on_one_colour(queens: usize, n: usize) -> bool {
-    let moment = |lines: usize| lines.pow(3) - lines;
-    2 * moment(queens) <= moment(n) - moment(n - queens)
 }

@@ -19,6 +19,7 @@ mod job;
 mod join;
 mod lattice;
 mod layer;
+mod moments;
 mod probes;
 mod product;
 mod rank_square;
@@ -88,6 +89,7 @@ impl Checkerboard {
     pub fn count(&self, square: RankSquare, tools: Tools, watch: Watch) -> Result<Sixths, Stopped> {
         let (layer, strategy) = self.layer(square, tools.route);
         let batches = self.batches(square, &strategy);
+        let strategy = strategy.on(tools.kernel, layer);
         let whole: f64 = batches.iter().map(|(_, cost)| cost).sum();
         let mut subtotal = Sixths(0);
         for (area, cost) in batches {
@@ -108,6 +110,7 @@ impl Checkerboard {
     ) -> Result<f64, Stopped> {
         let (layer, strategy) = self.layer(square, tools.route);
         let mut batches = self.batches(square, &strategy);
+        let strategy = strategy.on(tools.kernel, layer);
         let whole: f64 = batches.iter().map(|(_, cost)| cost).sum();
         let mut mark = whole * (rng.u32(..) as f64 / u32::MAX as f64);
         while let Some((area, cost)) = batches.pop() {

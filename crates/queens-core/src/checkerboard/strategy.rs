@@ -10,6 +10,7 @@ use super::layer::{Area, Colour, Layer, Rows};
 use super::probes::Probes;
 use super::symmetry::Symmetry;
 use super::table::MAX_LANES;
+use crate::kernel::Kernel;
 use crate::work::Route;
 
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +41,14 @@ impl Strategy {
             sliced,
             colours: Colour::BOTH.map(|colour| ColourStrategy::new(layer, colour, sliced)),
         }
+    }
+
+    /// With the joins that suit a kernel. The costs stay, and so do the units.
+    pub fn on(mut self, kernel: Kernel, layer: &Layer) -> Self {
+        for (strategy, colour) in self.colours.iter_mut().zip(Colour::BOTH) {
+            strategy.join = join_for(layer, colour, kernel.is_wide());
+        }
+        self
     }
 
     pub fn colour(&self, colour: Colour) -> ColourStrategy {
@@ -108,15 +117,21 @@ impl Strategy {
 /// About the nanoseconds to clear an entry of a table and to multiply it.
 const TABLE_COST: f64 = 1.0;
 
+/// With more than 3/5 of the queens, a colour has thousands of pairs for each one that fits. Wide
+/// vectors speed up only the dense join, which then keeps its lead up to 5/8.
+fn join_for(layer: &Layer, colour: Colour, wide: bool) -> Join {
+    let queens: usize = Parity::BOTH.map(|of| layer.queens_on(colour, of)).iter().sum();
+    let (parts, whole) = if wide { (5, 8) } else { (3, 5) };
+    if whole * queens > parts * layer.size.get() { Join::Sparse } else { Join::Dense }
+}
+
 impl ColourStrategy {
     fn new(layer: &Layer, colour: Colour, sliced: Parity) -> Self {
         let n = layer.size.get();
         let queens = [!sliced, sliced].map(|of| layer.queens_on(colour, of));
         let cells = [!sliced, sliced]
             .map(|of| mean_cell(layer.queens_on(colour, of), of.lines(layer.size)));
-
-        // With more than 3/5 of the queens, a colour has thousands of pairs for each one that fits.
-        let join = if 5 * (queens[0] + queens[1]) > 3 * n { Join::Sparse } else { Join::Dense };
+        let join = join_for(layer, colour, false);
         let depth = Probes::depth(queens[0]);
 
         let spares_diagonal = (1.0 - 1.45 * queens[1] as f64 / n.max(1) as f64).max(0.1);
