@@ -171,7 +171,7 @@ impl Checkerboard {
 fn budget(size: Size) -> f64 {
     match size.get() {
         ..=24 => 200e6,
-        25..=28 => 800e6,
+        25..=28 => 700e6,
         _ => 1600e6,
     }
 }

@@ -102,7 +102,7 @@ impl Strategy {
             let [members, sliced_rows] = [!self.sliced, self.sliced]
                 .map(|of| rows[layer.meeting(colour, of)].iter().map(abundance));
             // The deeper the prefix, the fewer probes share each list of pairs.
-            let probe = 4.5 + 0.75 * depth as f64;
+            let probe = 4.5 + 0.25 * (depth * depth) as f64;
             let probes = copies as f64 * members.sum::<f64>() * height * probing;
             probes * probe + sliced_rows.fold(0.0, f64::max) * band * sliced * 48.0
         };
