@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main};
-use queens_core::{Count, Kernel, Method, NotWhole, Plan, Published, Size};
+use queens_core::plan::NotWhole;
+use queens_core::{Count, Kernel, Method, Plan, Published, Size};
 use queens_par::Runner;
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {

@@ -2,7 +2,6 @@
 
 mod bench;
 mod test_arm;
-mod test_avx512;
 mod test_slurm;
 
 use std::path::{Path, PathBuf};
@@ -17,8 +16,6 @@ enum Task {
     Bench(bench::Bench),
     /// Run the libraries' tests for aarch64, NEON included, under qemu-user
     TestArm,
-    /// Run the join tests and some counts on AVX-512, in the Bochs emulator
-    TestAvx512(test_avx512::TestAvx512),
     /// Count N = 20 on a Slurm of its own, with one task killed and requeued
     TestSlurm(test_slurm::TestSlurm),
 }
@@ -29,7 +26,6 @@ fn main() -> anyhow::Result<()> {
     match task {
         Task::Bench(task) => task.run(&sh),
         Task::TestArm => test_arm::run(&sh),
-        Task::TestAvx512(task) => task.run(&sh),
         Task::TestSlurm(task) => task.run(&sh),
     }
 }

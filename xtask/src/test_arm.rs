@@ -7,12 +7,12 @@ use xshell::{Shell, cmd};
 pub fn run(sh: &Shell) -> anyhow::Result<()> {
     // The command's own tests start `queens`, which would take an emulator that the kernel knows of.
     let packages = ["--package", "queens-core", "--package", "queens-par"];
-    cmd!(sh, "cargo test --locked --target aarch64-unknown-linux-gnu {packages...}")
-        .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
-        .env(
-            "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER",
-            "qemu-aarch64 -L /usr/aarch64-linux-gnu",
-        )
-        .run()
-        .context("the tests for aarch64 failed, or a tool is missing: see docs/architecture.md")
+    cmd!(
+        sh,
+        "cargo test --locked --ignore-rust-version --target aarch64-unknown-linux-gnu {packages...}"
+    )
+    .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
+    .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu")
+    .run()
+    .context("the tests for aarch64 failed, or a tool is missing: see docs/architecture.md")
 }

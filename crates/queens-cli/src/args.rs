@@ -1,83 +1,15 @@
-//! The command line, and the options that several commands share.
+//! The options that several commands share.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use queens_core::{Kernel, Method, Problem, Puzzle, Size};
+use clap::{Args, ValueEnum};
+use queens_core::{Kernel, Method, Puzzle, Size};
 
-use crate::commands;
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::input;
-use crate::progress::Show;
-
-/// Counts, lists, draws and checks solutions of the N-Queens problem
-#[derive(Parser)]
-#[command(name = "queens", version)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    /// When to show progress on standard error
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
-    pub progress: Show,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Count the solutions of a board, a range of boards or a puzzle
-    Count(commands::Count),
-    /// Time serial against parallel runs
-    Compare(commands::Compare),
-    /// Estimate the time and the memory of a count
-    Estimate(commands::Estimate),
-    /// Print the solutions, in lexicographic order
-    List(commands::List),
-    /// Print one solution, for N up to 100 million
-    Solve(commands::Solve),
-    /// Verify boards
-    Check(commands::Check),
-    /// Add up checkpoints
-    Merge(commands::Merge),
-    /// Recompute a sample of checkpoint records by another route
-    Audit(commands::Audit),
-    /// Spread a count over a Slurm cluster
-    Slurm(commands::Slurm),
-    /// Print a completion script for a shell
-    Completions(commands::Completions),
-}
-
-impl Cli {
-    /// Reads the arguments. An error is cut down to its cause and its remedy.
-    pub fn from_env() -> Outcome<Self> {
-        Self::try_parse().map_err(|error| {
-            if !error.use_stderr()
-                || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
-            {
-                error.exit();
-            }
-            let text = error.render().to_string();
-            let mut paragraphs = text
-                .split("\n\n")
-                .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
-            let cause = paragraphs.next().unwrap_or_default();
-            let remedy = paragraphs.find(|text| !text.starts_with("Usage:")).unwrap_or_default();
-            Failure::refused(
-                format!("{}\n{remedy}", cause.trim_start_matches("error: ")).trim_end(),
-            )
-        })
-    }
-}
-
-/// N from 0 to 32.
-pub fn size(text: &str) -> Result<Size, String> {
-    let n = text
-        .trim()
-        .parse()
-        .map_err(|_| format!("N must be a whole number from 0 to {}", Size::MAX))?;
-    Size::new(n).map_err(|error| error.to_string())
-}
 
 /// A whole number from 1 to `MAX`.
 pub fn at_least_one<const MAX: usize>(text: &str) -> Result<NonZeroUsize, String> {
@@ -87,49 +19,32 @@ pub fn at_least_one<const MAX: usize>(text: &str) -> Result<NonZeroUsize, String
 
 pub const MAX_THREADS: usize = 4096;
 
-/// The cores that this process may use.
-pub fn cores() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
-}
-
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Threads {
     /// How many threads to use [default: one for each core]
     #[arg(short = 't', long = "threads", value_name = "T", value_parser = at_least_one::<MAX_THREADS>, allow_negative_numbers = true)]
     pub asked: Option<NonZeroUsize>,
+    /// As --threads, but fewer if memory is short
+    #[arg(long = "max-threads", value_name = "T", conflicts_with = "asked", value_parser = at_least_one::<MAX_THREADS>)]
+    pub most: Option<NonZeroUsize>,
 }
 
 impl Threads {
     pub fn get(self) -> NonZeroUsize {
-        self.asked.unwrap_or_else(cores)
+        self.asked.or(self.most).unwrap_or_else(queens_par::cores)
     }
 }
 
 #[derive(Args, Clone, Copy)]
 pub struct KernelChoice {
-    /// The instruction set for the checkerboard method
-    #[arg(long, default_value = "auto", value_parser = kernel())]
-    kernel: std::option::Option<Kernel>,
+    /// The instruction set
+    #[arg(long = "kernel", value_name = "KERNEL", default_value = "auto", value_parser = kernel())]
+    pub named: std::option::Option<Kernel>,
 }
 
 fn kernel() -> impl TypedValueParser<Value = Option<Kernel>> {
     let names = PossibleValuesParser::new(["auto"].into_iter().chain(Kernel::NAMES));
     names.try_map(|name| (name != "auto").then(|| name.parse::<Kernel>()).transpose())
-}
-
-impl KernelChoice {
-    pub fn get(self) -> Kernel {
-        self.kernel.unwrap_or_else(Kernel::best)
-    }
-
-    pub fn is_named(self) -> bool {
-        self.kernel.is_some()
-    }
-
-    /// The kernel that a method really runs. Backtracking has only portable code.
-    pub fn name_for(self, method: Method) -> &'static str {
-        if method == Method::Checkerboard { self.get().name() } else { "portable" }
-    }
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -150,10 +65,6 @@ impl MethodChoice {
             Self::Backtrack => Some(Method::Backtrack),
         }
     }
-
-    pub fn get(self, problem: &Problem) -> Method {
-        self.named().unwrap_or_else(|| Method::best_for(problem))
-    }
 }
 
 /// A plain board or a puzzle.
@@ -161,7 +72,7 @@ impl MethodChoice {
 #[group(required = true, multiple = false)]
 pub struct Board {
     /// The side of the board, from 0 to 32
-    #[arg(value_parser = size, allow_negative_numbers = true)]
+    #[arg(allow_negative_numbers = true)]
     n: Option<Size>,
     /// A puzzle instead: a grid or a CSPLib parameter file, or - for standard input
     #[arg(long, value_name = "FILE")]
@@ -170,9 +81,60 @@ pub struct Board {
 
 impl Board {
     pub fn puzzle(&self) -> Outcome<Puzzle> {
-        match (&self.board, self.n) {
-            (Some(path), _) => input::puzzle(path),
-            (None, n) => Ok(n.expect("clap requires one of the two").into()),
+        self.n.map_or_else(
+            || input::puzzle(self.board.as_ref().expect("clap requires one of the two")),
+            |n| Ok(n.into()),
+        )
+    }
+}
+
+/// A plain board, a range of them, or a puzzle.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Boards {
+    /// The side of the board, from 0 to 32, or a range like 4..12 with both ends included
+    #[arg(allow_negative_numbers = true)]
+    n: Option<Sizes>,
+    /// A puzzle instead: a grid or a CSPLib parameter file, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+}
+
+impl Boards {
+    pub fn is_range(&self) -> bool {
+        matches!(self.n, Some(Sizes::Range(..)))
+    }
+
+    /// At least one, the smallest first.
+    pub fn puzzles(&self) -> Outcome<Vec<Puzzle>> {
+        match self.n {
+            Some(Sizes::One(size)) => Ok(vec![size.into()]),
+            Some(Sizes::Range(first, last)) => {
+                (first.get()..=last.get()).map(|n| Ok(Size::new(n)?.into())).collect()
+            }
+            None => {
+                Ok(vec![input::puzzle(self.board.as_ref().expect("clap requires one of the two"))?])
+            }
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Sizes {
+    One(Size),
+    Range(Size, Size),
+}
+
+impl FromStr for Sizes {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        let Some((first, last)) = text.split_once("..") else {
+            return Ok(Self::One(text.parse()?));
+        };
+        let (first, last): (Size, Size) =
+            (first.parse()?, last.strip_prefix('=').unwrap_or(last).parse()?);
+        anyhow::ensure!(first <= last, "the range runs backwards; write {last}..{first}");
+        Ok(Self::Range(first, last))
     }
 }

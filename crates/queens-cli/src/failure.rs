@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use crate::output::note;
+use queens_par::Error;
+
+use crate::output::warning;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -38,7 +40,7 @@ impl Failure {
             Self::Signal(signal) => (128 + signal, None),
         };
         if let Some(message) = message {
-            note!("queens: {message}");
+            warning!("queens: {message}");
         }
         code.into()
     }
@@ -50,6 +52,19 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 impl<E: Into<anyhow::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
-        Self::Failed(error.into())
+        let error = error.into();
+        let with = |remedy| anyhow::anyhow!("{error}\n{remedy}");
+        match error.downcast_ref() {
+            Some(Error::Unfit(_) | Error::Unusable { .. } | Error::NoCheckpoint) => {
+                Self::Refused(error)
+            }
+            Some(Error::Unsaved { .. }) => Self::Failed(with(
+                "What was saved before is sound. Make room, and run the same command again.",
+            )),
+            Some(Error::Disagreement(_)) => Self::Failed(with(
+                "`queens audit` on these files names the wrong ones; delete those lines.",
+            )),
+            _ => Self::Failed(error),
+        }
     }
 }

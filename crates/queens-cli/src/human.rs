@@ -15,6 +15,15 @@ pub fn duration(seconds: f64) -> String {
     format!("{} {unit}", figures(value))
 }
 
+/// What a count is called in messages.
+pub fn label(puzzle: &queens_core::Puzzle) -> String {
+    if puzzle.is_plain() {
+        format!("Q({})", puzzle.size())
+    } else {
+        format!("Puzzle of {}", puzzle.size())
+    }
+}
+
 /// An amount of memory.
 pub fn bytes(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()
@@ -30,6 +39,16 @@ pub fn figures(value: f64) -> String {
         _ => 0,
     };
     format!("{value:.decimals$}")
+}
+
+/// A share, as 100% only if it is all.
+pub fn percent(share: f64) -> String {
+    match share {
+        1.0.. => "100%".into(),
+        0.001.. => format!("{:.1}%", (100.0 * share).min(99.9)),
+        _ if share > 0.0 => format!("{}%", figures(100.0 * share)),
+        _ => "0%".into(),
+    }
 }
 
 /// "1 thread", "2 threads".

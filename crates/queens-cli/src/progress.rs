@@ -4,7 +4,9 @@ use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
+use console::{Term, style};
 use indicatif::{ProgressBar, ProgressStyle};
+use queens_par::{Extent, Placement};
 
 use crate::human;
 use crate::output::note;
@@ -18,55 +20,50 @@ pub enum Show {
     Never,
 }
 
-/// How far some work has come, in any one unit of cost.
-#[derive(Clone, Copy)]
-pub struct Extent {
-    /// Done before this run.
-    pub earlier: f64,
-    /// Done in this run.
-    pub done: f64,
-    /// Left to this run when it began.
-    pub planned: f64,
-}
-
-impl Extent {
-    pub fn share(self) -> f64 {
-        let whole = self.earlier + self.planned;
-        if whole > 0.0 { ((self.earlier + self.done) / whole).clamp(0.0, 1.0) } else { 1.0 }
-    }
-
-    /// At the mean pace of this run alone. Units are ordered so that this pace is a fair sample, and
-    /// it is steadier than a recent one.
-    fn seconds_left(self, spent: f64) -> Option<f64> {
-        (self.done > 0.0).then(|| spent * (self.planned - self.done).max(0.0) / self.done)
-    }
-
-    /// With the decimals that it takes to see the share move every second or so.
-    fn describe(self, spent: f64) -> String {
-        let percent_a_second = 100.0 * self.done / (self.earlier + self.planned) / spent;
-        let decimals =
-            if self.done > 0.0 { (-percent_a_second.log10()).ceil().clamp(1.0, 12.0) } else { 1.0 };
-        let left = self
-            .seconds_left(spent)
-            .map_or("time left unknown".into(), |left| format!("{} left", clock(left)));
-        format!("{:.*}%, {} spent, {left}", decimals as usize, 100.0 * self.share(), clock(spent))
-    }
+/// With the decimals that it takes to see the share move every second or so. The time left is at the
+/// mean pace of this run alone: units are ordered so that this is a fair sample, and it is steadier
+/// than a recent pace.
+fn describe(extent: Extent, spent: f64) -> String {
+    let pace = (extent.done - extent.earlier) / spent;
+    let (decimals, left) = if pace > 0.0 {
+        let decimals = (-(100.0 * pace / extent.total).log10()).ceil().clamp(1.0, 12.0);
+        (decimals as usize, format!("{} left", clock((extent.total - extent.done).max(0.0) / pace)))
+    } else {
+        (1, "time left unknown".into())
+    };
+    format!("{:.decimals$}%, {} spent, {left}", 100.0 * extent.share(), clock(spent))
 }
 
 fn clock(seconds: f64) -> String {
     if seconds < 120.0 { format!("{seconds:.0} s") } else { human::duration(seconds) }
 }
 
+/// One line, however many threads run: a mark for each first-row placement, and how many are in
+/// each state.
+fn first_row(placements: &[Placement], width: usize) -> String {
+    let state = |of: &Placement| usize::from(of.left > 0) + usize::from(of.left > 0 && !of.begun);
+    let mark = |state: usize| {
+        [style("█").green(), style("▒").yellow(), style("·").dim()][state].clone().for_stderr()
+    };
+    let marks: String = placements.iter().map(|of| mark(state(of)).to_string()).collect();
+    let [done, running, waiting] =
+        [0, 1, 2].map(|wanted| placements.iter().filter(|of| state(of) == wanted).count());
+    let line = format!("  first row {marks} {done} done, {running} running, {waiting} waiting");
+    console::truncate_str(&line, width.saturating_sub(3), "").into()
+}
+
 /// The display of one piece of work. Dropping it leaves the terminal clean.
 pub struct Display {
     label: String,
     started: Instant,
+    /// When it next shows anything. Work that is over at once shows nothing.
+    next: Duration,
     target: Target,
 }
 
 enum Target {
     Bar(ProgressBar),
-    Log { next: Duration },
+    Log,
     Nowhere,
 }
 
@@ -76,41 +73,66 @@ impl Display {
     pub fn new(show: Show, label: impl Into<String>) -> Self {
         let target = match show {
             Show::Auto | Show::Always if stderr().is_terminal() && !console::is_dumb() => {
-                let template = "{spinner:.cyan} {prefix:.bold} {wide_bar:.cyan/blue} {msg}";
-                let style = ProgressStyle::with_template(template).expect("the template is sound");
-                Target::Bar(ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("━╸─")))
+                Target::Bar(ProgressBar::new(BAR_STEPS))
             }
-            Show::Always => Target::Log { next: Duration::ZERO },
+            Show::Always => Target::Log,
             Show::Auto | Show::Never => Target::Nowhere,
         };
-        Self { label: label.into(), started: Instant::now(), target }
-    }
-
-    pub fn update(&mut self, extent: Extent) {
-        let spent = self.started.elapsed();
-        let text = extent.describe(spent.as_secs_f64());
-        match &mut self.target {
-            Target::Bar(bar) => {
-                bar.update(|state| state.set_pos((extent.share() * BAR_STEPS as f64) as u64));
-                bar.set_prefix(self.label.clone());
-                bar.set_message(text);
-                // At the right margin, the terminal's echo of ^C would wrap and strand the bar.
-                let _ = console::Term::stderr().write_str("\r");
-            }
-            Target::Log { next } if spent >= *next => {
-                note!("{}: {text}", self.label);
-                *next =
-                    spent + (spent / 10).clamp(Duration::from_secs(2), Duration::from_secs(600));
-            }
-            Target::Log { .. } | Target::Nowhere => {}
+        Self {
+            label: label.into(),
+            started: Instant::now(),
+            next: Duration::from_millis(50),
+            target,
         }
     }
 
-    /// Writes a message that stays, above the bar.
-    pub fn note(&self, message: &str) {
+    /// Without an extent it shows only the time spent.
+    pub fn update(&mut self, extent: Option<Extent>, placements: &[Placement]) {
+        let spent = self.started.elapsed();
+        if spent < self.next {
+            return;
+        }
+        let seconds = spent.as_secs_f64();
+        let text = extent.map_or_else(
+            || format!("{} spent", clock(seconds)),
+            |extent| describe(extent, seconds),
+        );
         match &self.target {
-            Target::Bar(bar) => bar.suspend(|| note!("{message}")),
-            Target::Log { .. } | Target::Nowhere => note!("{message}"),
+            Target::Bar(bar) => {
+                let wide = if extent.is_some() { "{wide_bar:.cyan/blue} " } else { "" };
+                let mut template = format!(
+                    "{{spinner:.cyan}} {} {wide}{text}",
+                    style(&self.label).bold().for_stderr()
+                );
+                if !placements.is_empty() {
+                    template +=
+                        &format!("\n{}", first_row(placements, Term::stderr().size().1.into()));
+                }
+                bar.set_style(
+                    ProgressStyle::with_template(&template)
+                        .expect("the template is sound")
+                        .progress_chars("━╸─"),
+                );
+                bar.update(|state| {
+                    state.set_pos((extent.map_or(0.0, Extent::share) * BAR_STEPS as f64) as u64)
+                });
+                // At the right margin, the terminal's echo of ^C would wrap and strand the bar.
+                let _ = Term::stderr().write_str("\r");
+            }
+            Target::Log => {
+                note!("{}: {text}", self.label);
+                self.next =
+                    spent + (spent / 10).clamp(Duration::from_secs(2), Duration::from_secs(600));
+            }
+            Target::Nowhere => {}
+        }
+    }
+
+    /// Writes something that stays, above the bar.
+    pub fn above<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.target {
+            Target::Bar(bar) if self.started.elapsed() >= self.next => bar.suspend(write),
+            _ => write(),
         }
     }
 }
@@ -129,13 +151,12 @@ mod tests {
 
     #[test]
     fn resumed_work_counts_for_the_share_but_not_for_the_pace() {
-        let extent = Extent { earlier: 80.0, done: 5.0, planned: 20.0 };
-        assert_eq!(extent.describe(10.0), "85.0%, 10 s spent, 30 s left");
+        let extent = Extent { earlier: 80.0, done: 85.0, total: 100.0 };
+        assert_eq!(describe(extent, 10.0), "85.0%, 10 s spent, 30 s left");
     }
 
     #[test]
     fn a_slow_count_shows_enough_decimals_to_move() {
-        let extent = Extent { earlier: 0.0, done: 20.0, planned: 1e7 };
-        assert_eq!(extent.describe(10.0), "0.00020%, 10 s spent, 57.9 days left");
+        assert_eq!(describe(Extent::new(20.0, 1e7), 10.0), "0.00020%, 10 s spent, 57.9 days left");
     }
 }

@@ -1,18 +1,47 @@
-//! A finished count: how it is printed, and how it is checked against what is published.
+//! A finished count: how it is reported, and how it is checked against what is published.
 
-use queens_core::{Classes, Count, Method, Plan, Published, Turns};
-use serde_json::{Value, json};
+use std::fmt;
+
+use queens_core::{Classes, Count, NotDivisible, Plan, Published, Turns};
+use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{self, note};
+use crate::human;
+use crate::output::{self, Big, note};
 
-pub struct Verdict {
+/// The report of a total. `How` tells how it came about.
+#[derive(Serialize)]
+pub struct Verdict<How> {
     n: usize,
-    method: Method,
-    /// Nothing is published for a puzzle.
-    published: Option<Published>,
-    count: Count,
-    turns: Option<Turns>,
+    solutions: Big,
+    method: &'static str,
+    #[serde(flatten)]
+    how: How,
+    /// Null where nothing is published.
+    pub matches_published: Option<bool>,
+    #[serde(flatten)]
+    symmetric: Option<Symmetric>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by_first_row: Option<Vec<Big>>,
+    #[serde(skip)]
+    words: Words,
+}
+
+#[derive(Serialize)]
+struct Symmetric {
+    distinct: Option<Big>,
+    half_turn: Big,
+    quarter_turn: Big,
+}
+
+/// What only the text needs.
+struct Words {
+    layout: Layout,
+    label: String,
+    is_plain: bool,
+    classes: Option<Result<Classes, NotDivisible>>,
+    /// A figure that is not the published one: its name, ours and theirs.
+    mismatch: Option<(&'static str, u128, u128)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,46 +49,68 @@ pub enum Layout {
     Alone,
     /// One of a range: N, then the count.
     Numbered,
+    /// The columns have been printed as they came.
+    Streamed,
     Json,
 }
 
-impl Verdict {
-    pub fn new(plan: &Plan, count: Count, turns: Option<Turns>) -> Self {
-        let puzzle = &plan.problem().puzzle;
+impl<How: Serialize + fmt::Display> Verdict<How> {
+    pub fn new(plan: &Plan, count: Count, turns: Option<Turns>, how: How, layout: Layout) -> Self {
+        let (puzzle, solutions) = (&plan.problem().puzzle, count.solutions);
+        let classes = turns.map(|turns| turns.classes(solutions));
+        let distinct = classes.and_then(Result::ok).map(|classes| classes.total());
         let published = puzzle.is_plain().then(|| Published::of(puzzle.size()));
-        Self { n: puzzle.size().get(), method: plan.method(), published, count, turns }
+        let mut figures = published.into_iter().flat_map(|published| {
+            [
+                ("solutions", Some(solutions), published.solutions),
+                ("distinct solutions", distinct, published.distinct),
+                ("half-turn solutions", turns.map(|turns| turns.half), published.half_turn),
+                (
+                    "quarter-turn solutions",
+                    turns.map(|turns| turns.quarter),
+                    published.quarter_turn,
+                ),
+            ]
+        });
+        let mismatch = figures.find_map(|(what, ours, theirs)| {
+            Some((what, ours?, theirs?)).filter(|_| ours != theirs)
+        });
+        // Turns that agree say nothing about a total that nobody has published.
+        let is_known =
+            mismatch.is_some() || published.is_some_and(|published| published.solutions.is_some());
+        Self {
+            n: puzzle.size().get(),
+            solutions: Big(solutions),
+            method: plan.method().name(),
+            how,
+            matches_published: is_known.then_some(mismatch.is_none()),
+            symmetric: turns.map(|turns| Symmetric {
+                distinct: distinct.map(Big),
+                half_turn: Big(turns.half),
+                quarter_turn: Big(turns.quarter),
+            }),
+            by_first_row: count.by_first_row.map(|columns| columns.into_iter().map(Big).collect()),
+            words: Words {
+                layout,
+                label: human::label(puzzle),
+                is_plain: puzzle.is_plain(),
+                classes,
+                mismatch,
+            },
+        }
     }
 
-    /// Prints the result, and then fails if a check does. `fields` join the JSON object, and `how`
-    /// the summary on standard error.
-    pub fn deliver(&self, layout: Layout, fields: Value, how: &str) -> Outcome {
-        let solutions = self.count.solutions;
-        let classes = self.turns.map(|turns| turns.classes(solutions));
-        let whole_classes = classes.and_then(Result::ok);
-        let comparisons = self.comparisons(whole_classes);
-        let mismatch = comparisons.iter().find(|(_, ours, theirs)| ours != theirs);
-        let matches = (!comparisons.is_empty()).then_some(mismatch.is_none());
-
-        let answer = whole_classes.map_or(solutions, |classes| classes.total());
-        match (layout, &self.count.by_first_row) {
-            (Layout::Json, _) => output::line(self.json(fields, matches, whole_classes))?,
-            // The total must not be taken for the distinct count. The error names it.
-            _ if classes.is_some_and(|classes| classes.is_err()) => {}
-            (_, Some(subtotals)) => {
-                (1..)
-                    .zip(subtotals)
-                    .try_for_each(|(column, count)| output::line(format!("{column} {count}")))?;
-            }
-            (Layout::Numbered, None) => output::line(format!("{} {answer}", self.n))?,
-            (Layout::Alone, None) => output::line(answer)?,
-        }
-
-        let checked = match matches {
+    /// Prints the result, and then fails if a check does.
+    pub fn deliver(&self) -> Outcome {
+        let (Big(solutions), Words { layout, label, is_plain, classes, mismatch }) =
+            (self.solutions, &self.words);
+        output::report(self, *layout == Layout::Json)?;
+        let checked = match self.matches_published {
             Some(true) => "; matches the published value",
-            None if self.published.is_some() => "; no published value to check it against",
+            None if *is_plain => "; no published value to check it against",
             _ => "",
         };
-        note!("{}: {solutions} {how}{checked}.", label(self.n, self.published.is_some()));
+        note!("{label}: {solutions} {}{checked}.", self.how);
         if let Some(classes) = classes.transpose()? {
             note!("{solutions} = {}", breakdown(classes));
         }
@@ -71,50 +122,30 @@ impl Verdict {
             None => Ok(()),
         }
     }
+}
 
-    /// Each figure that has a published value: its name, ours and theirs.
-    fn comparisons(&self, classes: Option<Classes>) -> Vec<(&'static str, u128, u128)> {
-        let Some(published) = self.published else { return Vec::new() };
-        let figures = [
-            ("solutions", Some(self.count.solutions), published.solutions),
-            ("distinct solutions", classes.map(|classes| classes.total()), published.distinct),
-            ("half-turn solutions", self.turns.map(|turns| turns.half), published.half_turn),
-            (
-                "quarter-turn solutions",
-                self.turns.map(|turns| turns.quarter),
-                published.quarter_turn,
-            ),
-        ];
-        let mut known: Vec<_> = figures
-            .into_iter()
-            .filter_map(|(what, ours, theirs)| Some((what, ours?, theirs?)))
-            .collect();
-        // Turns that agree say nothing about a total that nobody has published.
-        known.retain(|(_, ours, theirs)| published.solutions.is_some() || ours != theirs);
-        known
-    }
-
-    fn json(&self, fields: Value, matches: Option<bool>, classes: Option<Classes>) -> Value {
-        let mut object = json!({ "n": self.n, "solutions": self.count.solutions.to_string(), "method": self.method.name() });
-        for (name, value) in fields.as_object().into_iter().flatten() {
-            object[name] = value.clone();
+impl<How> fmt::Display for Verdict<How> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The total must not be taken for a distinct count that has failed. The error names it.
+        let Some(Big(answer)) =
+            self.symmetric.as_ref().map_or(Some(self.solutions), |of| of.distinct)
+        else {
+            return Ok(());
+        };
+        match (self.words.layout, &self.by_first_row) {
+            (Layout::Streamed, _) => Ok(()),
+            (_, Some(columns)) => (0..)
+                .zip(columns)
+                .try_for_each(|(column, count)| writeln!(f, "{}", column_line(column, count.0))),
+            (Layout::Numbered, None) => writeln!(f, "{} {answer}", self.n),
+            (_, None) => writeln!(f, "{answer}"),
         }
-        object["matches_published"] = json!(matches);
-        if let Some(turns) = self.turns {
-            object["distinct"] = json!(classes.map(|classes| classes.total().to_string()));
-            object["half_turn"] = json!(turns.half.to_string());
-            object["quarter_turn"] = json!(turns.quarter.to_string());
-        }
-        if let Some(subtotals) = &self.count.by_first_row {
-            object["by_first_row"] = subtotals.iter().map(u128::to_string).collect();
-        }
-        object
     }
 }
 
-/// What a count is called in messages.
-pub fn label(n: usize, plain: bool) -> String {
-    if plain { format!("Q({n})") } else { format!("Puzzle of {n}") }
+/// A line of a count by first row.
+pub fn column_line(column: u8, solutions: u128) -> String {
+    format!("{} {solutions}", column + 1)
 }
 
 /// "11 x 8 + 1 x 4": so many classes of so many solutions.

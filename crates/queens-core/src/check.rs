@@ -29,6 +29,9 @@ pub enum Fault {
     /// This row, from 0, has no queen.
     #[error("row {} has no queen", .0 + 1)]
     EmptyRow(usize),
+    /// A list of this many columns holds both 0 and that number.
+    #[error("it holds both 0 and {0}, so its columns are numbered neither from 0 nor from 1")]
+    Numbering(usize),
 }
 
 /// Whether these queens solve the board of side `n`. It takes linear time and 6 bits a row.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, SimdBase};
 
 /// An instruction set that this CPU has. Only detection makes one, so holding it proves that it
 /// is safe to run. Results never depend on the kernel.
@@ -92,9 +92,16 @@ impl Kernel {
         }
     }
 
-    /// Whether its vectors have 512 bits.
-    pub(crate) fn is_wide(self) -> bool {
-        self.name() == "avx512"
+    /// The bytes of one of its vectors.
+    pub(crate) fn bytes(self) -> usize {
+        struct Bytes;
+        impl Vectorised for Bytes {
+            type Output = usize;
+            fn run<S: Simd>(self, _: S) -> usize {
+                S::u8s::LEN
+            }
+        }
+        self.run(Bytes)
     }
 
     pub(crate) fn run<W: Vectorised>(self, work: W) -> W::Output {

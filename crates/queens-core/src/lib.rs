@@ -2,38 +2,39 @@
 //! threads; `queens-par` runs its work on many.
 //!
 //! ```
-//! use queens_core::{Size, count};
+//! use queens_core::{Puzzle, Size, count};
 //!
 //! assert_eq!(count(Size::new(14)?), 365_596);
-//! # Ok::<(), queens_core::SizeError>(())
+//! assert_eq!(count(".Q..\n....\n....\n....".parse::<Puzzle>()?), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - To count: a [`Plan`] cuts a [`Problem`] into [`Unit`]s by one [`Method`]. A [`Solver`] gives
-//!   each one's subtotal, and a [`Tally`] or a [`Ledger`] adds them up.
-//! - To see boards: [`Solutions`] lists them, [`solve`] and [`construct`] find one, and [`check`]
-//!   verifies one.
-//! - Up to symmetry: [`Turns`].
+//! - To count: [`count`], and [`Turns`] for the count up to symmetry.
+//! - To see boards: [`Solutions`] lists them, [`solve`] and [`construct`] find one, [`check`]
+//!   verifies one, and [`text`] reads them.
+//! - To run the work in your own way: [`plan`] cuts it into units.
 
+// Each module imports only those before it: board, kernel and check; work; the two methods; plan.
 mod backtrack;
 mod board;
 mod check;
 mod checkerboard;
 mod construct;
 mod kernel;
+pub mod plan;
 mod published;
+pub mod text;
 mod work;
 
-pub use backtrack::{Classes, NotDivisible, Solutions, Turns, solve};
-pub use board::{Puzzle, Size, SizeError, Solution, Square};
+pub use backtrack::{Classes, NotDivisible, Solutions, Turns, has_more_than, solve};
+pub use board::{ParseSizeError, Puzzle, Size, SizeError, Solution, Square};
 pub use check::{Fault, Queen, check};
-pub use checkerboard::{LayerName, RankSquare};
 pub use construct::construct;
 pub use kernel::{Kernel, KernelError};
+#[doc(no_inline)]
+pub use plan::{Ledger, Plan, Solver, Stopped, Tally, Unit};
 pub use published::Published;
-pub use work::{
-    Conflict, Count, Ledger, Method, NotWhole, Part, Plan, Problem, Route, Sixths, Solver, Stopped,
-    Tally, Unit, UnknownMethod, Watch,
-};
+pub use work::{Count, Method, Problem, UnknownMethod};
 
 /// The solutions of a board or a puzzle, counted on this thread by the best method and kernel.
 ///

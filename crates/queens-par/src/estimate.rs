@@ -3,7 +3,8 @@ use std::time::{Duration, Instant};
 
 use queens_core::{Plan, Stopped, Unit};
 
-use crate::{Progress, Runner};
+use crate::progress::Progress;
+use crate::runner::Runner;
 
 /// The fewest samples that give a range, however long they take. The largest boards have the most
 /// uneven units, and nobody plans for them in a hurry.
@@ -67,7 +68,7 @@ impl Runner {
             .collect();
 
         let (started, drawn) = (Instant::now(), AtomicU64::new(0));
-        let samples = self.pool.broadcast(|_| {
+        let samples = self.pool.broadcast(|thread| {
             let (mut solver, mut samples) = (self.solver(plan), Vec::new());
             loop {
                 // A sample that has begun is always finished, or slow ones would be missed.
@@ -83,7 +84,7 @@ impl Runner {
                 };
                 let seconds = solver.rehearse(&unit.part, draw, &mut |_| progress.check())?;
                 samples.push(seconds * total / unit.cost);
-                progress.advance(1.0);
+                progress.advance(thread.index(), 1.0);
             }
         });
         Ok(Estimate::from_samples(&samples.into_iter().collect::<Result<Vec<_>, _>>()?.concat()))

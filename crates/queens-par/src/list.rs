@@ -3,10 +3,11 @@ use std::sync::mpsc::sync_channel;
 
 use queens_core::{Solution, Solutions};
 
-use crate::{Progress, Runner};
+use crate::progress::Progress;
+use crate::runner::Runner;
 
-/// The most pieces that are begun but not yet taken. Each holds at most two batches.
-const WINDOW: usize = 16;
+/// The most pieces, for each thread, that are begun but not yet taken. Each holds at most two batches.
+const WINDOW: usize = 8;
 
 impl Runner {
     /// Finds the solutions on all threads, and hands them to `take` in order, batch by batch, until
@@ -35,7 +36,7 @@ impl Runner {
         take: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
         // Each piece has a channel of its own. Those queue up in the order of the pieces.
-        let (queue, queued) = sync_channel(WINDOW);
+        let (queue, queued) = sync_channel(WINDOW * self.threads());
         let pieces = Mutex::new(Some((solutions.pieces(), queue)));
         let next_piece = || {
             let mut source = pieces.lock().ok()?;

@@ -80,7 +80,8 @@ impl Bench {
 
 fn table(cases: &[Vec<Row>]) -> String {
     let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))
+            .expect("a system");
     let cpu = system.cpus().first().map_or("An unknown CPU", |cpu| cpu.brand().trim());
     let kernel = cases.iter().flatten().last().map_or("no", |row| &row.kernel);
     let mut table = format!(

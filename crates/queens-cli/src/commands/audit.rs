@@ -1,33 +1,38 @@
-use std::collections::BTreeSet;
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use clap::Args;
-use queens_core::{Kernel, Method, Plan, Route, Sixths, Unit};
-use queens_par::{Progress, Runner};
-use serde_json::json;
+use queens_core::Method;
+use queens_par::saved::{Audit, Damage, Difference, Shard};
+use queens_par::{Extent, Progress};
+use serde::Serialize;
 
 use crate::args::{Threads, at_least_one};
-use crate::checkpoint::Records;
 use crate::failure::{Failure, Outcome};
-use crate::human::counted;
-use crate::output::note;
-use crate::progress::{Display, Extent, Show};
-use crate::supervisor::{Supervisor, Task};
-use crate::{memory, output};
+use crate::human::{counted, percent};
+use crate::output::{self, Big, warning};
+use crate::progress::Show;
+use crate::supervisor::Supervisor;
+use crate::{memory, saved};
 
-#[derive(Args)]
-pub struct Audit {
-    /// Checkpoints of one count
-    #[arg(required = true, value_name = "FILE")]
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens audit q24.jsonl
+  queens audit run26 --sample all --seed 7 --shard 3/50")]
+pub struct Args {
+    /// Checkpoints of one count, or folders of them
+    #[arg(required = true, value_name = "PATH")]
     files: Vec<PathBuf>,
-    /// How many records to recompute; records that disagree are always added
-    #[arg(long, value_name = "K", default_value = "20", value_parser = at_least_one::<1_000_000_000>)]
+    /// How many records to recompute, or `all`; records that disagree are always added
+    #[arg(long, value_name = "K", default_value = "20", value_parser = sample)]
     sample: NonZeroUsize,
-    /// Picks the sample: the same seed and records give the same one
-    #[arg(long, value_name = "S", default_value = "0")]
-    seed: u64,
+    /// Picks the sample: the same seed and records give the same one [default: a fresh one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Recompute only share I of K of the sample
+    #[arg(long, value_name = "I/K", requires = "seed")]
+    shard: Option<Shard>,
     #[command(flatten)]
     threads: Threads,
     /// Print one JSON object
@@ -35,120 +40,179 @@ pub struct Audit {
     json: bool,
 }
 
-impl Audit {
+fn sample(text: &str) -> Result<NonZeroUsize, String> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(NonZeroUsize::MAX);
+    }
+    at_least_one::<1_000_000_000>(text).map_err(|cause| cause + ", or `all`")
+}
+
+#[derive(Serialize)]
+struct Report {
+    n: usize,
+    method: &'static str,
+    records: usize,
+    audited: usize,
+    seed: u64,
+    passed: bool,
+    differences: Vec<DifferenceReport>,
+    damaged: Vec<Damage>,
+    complete: bool,
+    share_done: f64,
+    record_share: f64,
+    cost_share: f64,
+    /// That the sample holds a bad record, if one in a hundred is bad.
+    catch_chance: f64,
+    #[serde(skip)]
+    way: String,
+}
+
+#[derive(Serialize)]
+struct DifferenceReport {
+    record: String,
+    recorded: Big,
+    recomputed: Big,
+    kernel: &'static str,
+}
+
+impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        let (plan, records) = Records::load(&self.files)?;
-        if records.entries.is_empty() {
+        let (plan, records) = saved::load(&self.files)?;
+        if records.entries.is_empty() && records.damaged.is_empty() && !plan.units().is_empty() {
             return Err(Failure::Incomplete("there is no sound record to audit".into()));
         }
-        let (sample, plan) = (self.sample(&plan, &records), Arc::new(plan));
-        let recomputed = self.recompute(&plan, &records, &sample, show)?;
-
-        let mut differences = Vec::new();
-        for &(number, kernel, subtotal) in &recomputed {
-            let entry = &records.entries[number];
-            if subtotal != entry.record.subtotal {
-                let (origin, Sixths(recorded), Sixths(found)) =
-                    (records.origin(entry), entry.record.subtotal, subtotal);
-                note!(
-                    "{origin}: {} has {recorded} sixths, but the audit finds {found}.",
-                    entry.record.part
-                );
-                differences.push(json!({
-                    "record": origin,
-                    "recorded": recorded.to_string(),
-                    "recomputed": found.to_string(),
-                    "kernel": kernel.name(),
-                }));
-            }
-        }
-        let (audited, wrong, all) = (sample.len(), differences.len(), records.entries.len());
-        if self.json {
-            let (n, method) = (plan.problem().puzzle.size().get(), plan.method().name());
-            output::line(json!({
-                "n": n, "method": method, "records": all, "audited": audited, "seed": self.seed,
-                "passed": wrong == 0, "differences": differences,
-            }))?;
-        } else if wrong == 0 {
-            let kernels: BTreeSet<_> =
-                recomputed.iter().map(|(_, kernel, _)| kernel.name()).collect();
-            let route = match plan.method() {
-                Method::Backtrack => "the board transposed".into(),
-                Method::Checkerboard => {
-                    format!("sides swapped, {}", Vec::from_iter(kernels).join(" and "))
-                }
-            };
-            output::line(format!(
-                "No difference in {audited} of {} (seed {}; {route}).",
-                counted(all, "record"),
-                self.seed
-            ))?;
-        }
-        if wrong > 0 {
-            return Err(Failure::failed(format!(
-                "the audit differs in {wrong} of {}\nDelete those lines, and run the count again to recompute them.",
-                counted(audited, "record")
-            )));
-        }
-        Ok(())
-    }
-
-    /// The numbers of the entries to audit. They are drawn in the order of their parts, so the order
-    /// of files and lines does not matter.
-    fn sample(&self, plan: &Plan, records: &Records) -> BTreeSet<usize> {
-        let mut numbers: Vec<_> = (0..records.entries.len()).collect();
-        numbers.sort_by_key(|&number| &records.entries[number].record.part);
-        fastrand::Rng::with_seed(self.seed).shuffle(&mut numbers);
-        numbers.truncate(self.sample.get());
-        let disputed =
-            records.entered(plan).1.into_iter().flat_map(|conflict| conflict.notes).flatten();
-        numbers.into_iter().chain(disputed).collect()
-    }
-
-    /// Each entry's number, the kernel that recomputed it, and what that found.
-    fn recompute(
-        &self,
-        plan: &Arc<Plan>,
-        records: &Records,
-        sample: &BTreeSet<usize>,
-        show: Show,
-    ) -> Outcome<Vec<(usize, Kernel, Sixths)>> {
-        let (supervisor, kernels) = (Supervisor::new()?, Kernel::available());
-        let threads = memory::threads_that_fit(plan, plan.bytes_per_thread(), self.threads)?;
-        let record = |number: usize| &records.entries[number].record;
-        let other_kernel = |number| {
-            *kernels
-                .iter()
-                .find(|kernel| kernel.name() != record(number).kernel)
-                .unwrap_or(&kernels[0])
+        let (n, method, all, damaged) = (
+            plan.problem().puzzle.size().get(),
+            plan.method(),
+            records.entries.len(),
+            records.damaged.clone(),
+        );
+        let audit = Audit {
+            sample: self.sample.get(),
+            seed: self.seed.unwrap_or(Audit::default().seed),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            threads: memory::threads_that_fit(&plan, plan.bytes_per_thread(), self.threads)?,
         };
-        let unit = |&number: &usize| Unit {
-            part: record(number).part.clone(),
-            cost: record(number).seconds.max(1e-6),
-        };
+        let (label, progress) =
+            (format!("Auditing with seed {}", audit.seed), Arc::new(Progress::default()));
+        let shared = Arc::clone(&progress);
+        let extent = || Some(Extent::new(progress.cost_done(), 1.0));
+        let findings = Supervisor::new(show)?.run(
+            label,
+            move || audit.run(&plan, &records, &shared),
+            extent,
+        )??;
 
-        let planned = sample.iter().map(|number| unit(number).cost).sum();
-        let (progress, mut display) =
-            (Arc::new(Progress::default()), Display::new(show, "Auditing"));
-        let mut recomputed = Vec::new();
-        for &kernel in &kernels {
-            let numbers: Vec<_> =
-                sample.iter().copied().filter(|&number| other_kernel(number) == kernel).collect();
-            let units: Vec<_> = numbers.iter().map(unit).collect();
-            let runner = Runner::new(threads, kernel)?.by(Route::Swapped);
-            let (plan, shared) = (Arc::clone(plan), Arc::clone(&progress));
-            let task = Task::start(move || runner.solve(&plan, &units, &shared, |_, _| {}))?;
-            let solved = supervisor.wait(task, || {
-                display.update(Extent { earlier: 0.0, done: progress.cost_done(), planned });
-                Ok(())
-            })??;
-            recomputed.extend(
-                numbers
-                    .into_iter()
-                    .zip(solved)
-                    .map(|(number, solved)| (number, kernel, solved.subtotal)),
+        let difference = |Difference { entry, recomputed, kernel }: &Difference| {
+            let (record, recorded, recomputed) =
+                (entry.origin.clone(), entry.record.subtotal.0, recomputed.0);
+            warning!(
+                "{record}: {} has {recorded} sixths, but the audit finds {recomputed}.",
+                entry.record.part
             );
+            DifferenceReport {
+                record,
+                recorded: Big(recorded),
+                recomputed: Big(recomputed),
+                kernel: kernel.name(),
+            }
+        };
+        let swapped =
+            if method == Method::Backtrack { "the board transposed" } else { "sides swapped" };
+        let report = Report {
+            n,
+            method: method.name(),
+            records: all,
+            audited: findings.audited,
+            seed: audit.seed,
+            passed: findings.passed(),
+            differences: findings.differences.iter().map(difference).collect(),
+            damaged,
+            complete: findings.partial.is_none(),
+            share_done: findings.partial.unwrap_or(1.0),
+            record_share: findings.audited as f64 / all.max(1) as f64,
+            cost_share: findings.cost_share,
+            catch_chance: catch_chance(findings.audited, all),
+            way: [swapped].into_iter().chain(findings.kernels).collect::<Vec<_>>().join(", "),
+        };
+        output::report(&report, self.json)?;
+        report.outcome()
+    }
+}
+
+/// The chance that a sample, drawn without putting back, holds one of the hundredth that is bad.
+fn catch_chance(sample: usize, records: usize) -> f64 {
+    let good = records - records.div_ceil(100);
+    1.0 - (0..sample)
+        .map(|drawn| good.saturating_sub(drawn) as f64 / (records - drawn) as f64)
+        .product::<f64>()
+}
+
+impl Report {
+    fn outcome(&self) -> Outcome {
+        let faults = [
+            (
+                self.differences.len(),
+                format!(
+                    "it differs in {} of {}",
+                    self.differences.len(),
+                    counted(self.audited, "record")
+                ),
+            ),
+            (
+                self.damaged.len(),
+                format!("it finds {}", counted(self.damaged.len(), "damaged line")),
+            ),
+        ];
+        let faults: Vec<_> =
+            faults.into_iter().filter(|&(count, _)| count > 0).map(|(_, fault)| fault).collect();
+        if self.passed {
+            return Ok(());
         }
-        Ok(recomputed)
+        Err(Failure::failed(format!(
+            "the audit fails (seed {}): {}\nDelete those lines, and run the count again to recompute them.",
+            self.seed,
+            faults.join(", and ")
+        )))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.passed {
+            return Ok(());
+        }
+        let Self { audited, seed, way, .. } = self;
+        writeln!(
+            f,
+            "No difference in {audited} of {} (seed {seed}; {way}).",
+            counted(self.records, "record")
+        )?;
+        let [records, cost, chance, done] =
+            [self.record_share, self.cost_share, self.catch_chance, self.share_done].map(percent);
+        writeln!(
+            f,
+            "That is {records} of the records and {cost} of their cost. The chance to catch one bad record in a hundred was {chance}."
+        )?;
+        if self.complete {
+            Ok(())
+        } else {
+            writeln!(f, "The records cover only {done} of the count.")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_chance_to_catch_is_that_of_drawing_without_putting_back() {
+        // One bad record in 100, and two in 200: 1 - (100 * 99) / (200 * 199).
+        for (sample, records, chance) in
+            [(20, 100, 0.2), (100, 200, 0.751_256), (7, 7, 1.0), (0, 0, 0.0)]
+        {
+            assert!((catch_chance(sample, records) - chance).abs() < 1e-6);
+        }
     }
 }

@@ -1,25 +1,25 @@
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use clap::Args;
 use queens_core::{Kernel, Method, Plan, Published, Size};
+use queens_par::Extent;
 use queens_par::Runner;
 use serde_json::json;
 
-use crate::args::{self, KernelChoice, MAX_THREADS, MethodChoice, Threads, at_least_one};
+use crate::args::{KernelChoice, MAX_THREADS, MethodChoice, Threads, at_least_one};
 use crate::failure::{Failure, Outcome};
 use crate::human::duration;
-use crate::progress::{Display, Extent, Show};
-use crate::supervisor::{Supervisor, Task};
+use crate::progress::Show;
+use crate::supervisor::Supervisor;
 use crate::{memory, output};
 
 /// Above this, backtracking takes too long to be compared unasked.
 const BOTH_METHODS_UP_TO: usize = 16;
 
-#[derive(Args)]
-pub struct Compare {
+#[derive(clap::Args)]
+pub struct Args {
     /// The side of the board, from 0 to 32
-    #[arg(value_parser = args::size, allow_negative_numbers = true)]
+    #[arg(allow_negative_numbers = true)]
     n: Size,
     /// Only this method [default: both up to N = 16, the checkerboard above]
     #[arg(long)]
@@ -74,28 +74,26 @@ impl Row {
     }
 }
 
-impl Compare {
+impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        let (size, kernel, supervisor) = (self.n, self.kernel.get(), Supervisor::new()?);
+        let (size, kernel, supervisor) =
+            (self.n, self.kernel.named.unwrap_or_else(Kernel::best), Supervisor::new(show)?);
         let mut rows = self.rows(&supervisor)?;
-        let mut display = Display::new(show, format!("Comparing N = {size}"));
-        let mut extent =
-            Extent { earlier: 0.0, done: 0.0, planned: (self.runs.get() * rows.len()) as f64 };
+        let mut extent = Extent::new(0.0, (self.runs.get() * rows.len()) as f64);
         // The rows take turns, so that a slow spell of the machine falls on all of them.
         for _ in 0..self.runs.get() {
             for row in &mut rows {
                 let Row { method, threads, .. } = *row;
-                let task = Task::start(move || time(size, method, kernel, threads))?;
-                let (count, seconds) = supervisor.wait(task, || {
-                    display.update(extent);
-                    Ok(())
-                })??;
+                let (count, seconds) = supervisor.run(
+                    "Comparing",
+                    move || time(size, method, kernel, threads),
+                    || Some(extent),
+                )??;
                 row.counts.push(count);
                 row.seconds.push(seconds);
                 extent.done += 1.0;
             }
         }
-        drop(display);
 
         let count = rows[0].counts[0];
         let agree = rows.iter().flat_map(|row| &row.counts).all(|&other| other == count);
@@ -130,14 +128,14 @@ impl Compare {
     fn rows(&self, supervisor: &Supervisor) -> Outcome<Vec<Row>> {
         let size = self.n;
         let methods = match self.method {
-            Some(choice) => vec![choice.get(&size.into())],
+            Some(choice) => vec![choice.named().unwrap_or_else(|| Method::best_for(&size.into()))],
             None if size.get() <= BOTH_METHODS_UP_TO => Method::ALL.into(),
             None => vec![Method::Checkerboard],
         };
         let mut rows = Vec::new();
         for method in methods {
-            let plan = supervisor.run(move || Plan::new(size, method))?;
-            let most = Threads { asked: self.threads.iter().copied().max() };
+            let plan = supervisor.run("Planning", move || Plan::new(size, method), || None)?;
+            let most = Threads { asked: self.threads.iter().copied().max(), most: None };
             let most = memory::threads_that_fit(&plan, plan.bytes_per_thread(), most)?;
             let doublings = (0..)
                 .filter_map(|power| NonZeroUsize::new(1 << power))
@@ -168,7 +166,7 @@ impl Compare {
             "seconds": row.median(),
             "speedup": row.speedup(rows),
             "spread": row.spread(),
-            "kernel": self.kernel.name_for(row.method),
+            "kernel": self.kernel.named.unwrap_or_else(Kernel::best).name(),
         })
     }
 }

@@ -1,33 +1,36 @@
-use std::sync::Arc;
+use std::fmt;
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use clap::Args;
-use queens_core::{Plan, Problem};
-use queens_par::{Progress, Runner};
-use serde_json::json;
+use queens_core::Plan;
+use queens_par::saved::Shard;
+use queens_par::{Estimate, Extent, Progress, Runner};
+use serde::Serialize;
 
-use crate::args::{Board, KernelChoice, MethodChoice, Threads};
+use crate::args::{Boards, at_least_one};
 use crate::failure::Outcome;
 use crate::human::{bytes, counted, duration, figures};
-use crate::progress::{Display, Extent, Show};
-use crate::supervisor::{Supervisor, Task};
-use crate::{memory, output, verdict};
+use crate::output;
+use crate::progress::Show;
+use crate::setup::{How, Setup};
+use crate::supervisor::Supervisor;
 
-#[derive(Args)]
-pub struct Estimate {
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens estimate 26
+  queens estimate 24..28 --shards 200")]
+pub struct Args {
     #[command(flatten)]
-    board: Board,
-    /// About how long to sample for
+    boards: Boards,
+    /// About how long to sample each board for
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds, allow_negative_numbers = true)]
     seconds: Duration,
-    /// How to count
-    #[arg(long, default_value = "auto")]
-    method: MethodChoice,
+    /// Also give the time and the memory of the dearest of so many shards
+    #[arg(long, value_name = "K", value_parser = at_least_one::<{ Shard::MAX }>)]
+    shards: Option<NonZeroUsize>,
     #[command(flatten)]
-    kernel: KernelChoice,
-    #[command(flatten)]
-    threads: Threads,
-    /// Print one JSON object
+    how: How,
+    /// Print one JSON object for each board
     #[arg(long)]
     json: bool,
 }
@@ -37,65 +40,153 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
 }
 
-impl Estimate {
+#[derive(Serialize)]
+pub struct Report {
+    #[serde(skip)]
+    label: String,
+    n: usize,
+    core_seconds: f64,
+    low: f64,
+    high: f64,
+    bytes_per_thread: u64,
+    method: &'static str,
+    kernel: &'static str,
+    threads: usize,
+    seconds: f64,
+    units: usize,
+    samples: usize,
+    #[serde(flatten)]
+    pub shard: Option<ShardReport>,
+}
+
+/// The dearest shard, on the same threads.
+#[derive(Serialize)]
+pub struct ShardReport {
+    shards: NonZeroUsize,
+    pub shard_core_seconds: f64,
+    shard_seconds: f64,
+    shard_bytes: u64,
+    /// About the time of its dearest unit: the most that a stop can lose on each thread.
+    pub unit_core_seconds: f64,
+}
+
+impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        let Self { seconds, method, kernel, .. } = self;
-        let problem = Problem::from(self.board.puzzle()?);
-        let (n, supervisor) = (problem.puzzle.size().get(), Supervisor::new()?);
-        let label = verdict::label(n, problem.puzzle.is_plain());
-        let (plan, each) = supervisor.run(move || {
-            let plan = Plan::new(problem.clone(), method.get(&problem));
-            let each = plan.bytes_per_thread();
-            (Arc::new(plan), each)
-        })?;
-        let threads = memory::threads_that_fit(&plan, each, self.threads)?;
-
-        let (runner, shared) = (Runner::new(threads, kernel.get())?, Arc::clone(&plan));
-        let task = Task::start(move || runner.estimate(&shared, seconds, &Progress::default()))?;
-        let (started, mut display) =
-            (Instant::now(), Display::new(show, format!("Sampling {label}")));
-        let estimate = supervisor.wait(task, || {
-            let (done, planned) = (started.elapsed().as_secs_f64(), seconds.as_secs_f64());
-            display.update(Extent { earlier: 0.0, done: done.min(0.99 * planned), planned });
-            Ok(())
-        })??;
-        drop(display);
-
-        let queens_par::Estimate { core_seconds, low, high, samples } = estimate;
-        let (method, kernel) = (plan.method(), kernel.name_for(plan.method()));
-        let busy = threads.get().min(plan.units().len()).max(1) as f64;
-        if self.json {
-            return Ok(output::line(json!({
-                "n": n,
-                "core_seconds": core_seconds,
-                "low": low,
-                "high": high,
-                "bytes_per_thread": each,
-                "method": method.name(),
-                "kernel": kernel,
-                "threads": threads,
-                "seconds": core_seconds / busy,
-                "units": plan.units().len(),
-                "samples": samples,
-            }))?);
+        let (problems, supervisor) =
+            (self.boards.puzzles()?.into_iter().map(Into::into).collect(), Supervisor::new(show)?);
+        for (number, setup) in
+            self.how.setups(problems, |counter| counter, &supervisor)?.enumerate()
+        {
+            let report = Report::sample(setup?, self.seconds, self.shards, &supervisor)?;
+            if number > 0 && !self.json {
+                output::line("")?;
+            }
+            output::report(&report, self.json)?;
         }
-        let [core_seconds, low, high] =
-            [core_seconds, low, high].map(|seconds| (figures(seconds), duration(seconds / busy)));
-        Ok(output::line(format!(
-            "{label} by {method} ({kernel}), from {} of {}\n\
-             core-seconds     {} ({} to {})\n\
-             time here        {} ({} to {}) on {}\n\
-             memory a thread  {}",
-            counted(samples, "sample"),
-            counted(plan.units().len(), "unit"),
-            core_seconds.0,
-            low.0,
-            high.0,
-            core_seconds.1,
-            low.1,
-            high.1,
-            counted(threads.get(), "thread"),
-            bytes(each),
-        ))?)
+        Ok(())
+    }
+}
+
+impl Report {
+    pub fn sample(
+        setup: Setup,
+        time: Duration,
+        shards: Option<NonZeroUsize>,
+        supervisor: &Supervisor,
+    ) -> Outcome<Self> {
+        let Setup { job, bytes_per_thread, label } = setup;
+        let (runner, started) = (Runner::new(job.threads, job.kernel)?, Instant::now());
+        let sample = move || {
+            runner.estimate(&job.plan, time, &Progress::default()).map(|estimate| (job, estimate))
+        };
+        let extent = || {
+            Some(Extent::new(
+                started.elapsed().min(time.mul_f64(0.99)).as_secs_f64(),
+                time.as_secs_f64(),
+            ))
+        };
+        let (job, Estimate { core_seconds, low, high, samples }) =
+            supervisor.run(format!("Sampling {label}"), sample, extent)??;
+
+        let (plan, threads) = (&job.plan, job.threads.get());
+        let busy = threads.min(plan.useful_threads(plan.units())).max(1);
+        let shard = |shards| {
+            let [shard_core_seconds, unit_core_seconds] =
+                dearest_shares(plan, shards).map(|share| share * core_seconds);
+            let (shard_seconds, shard_bytes) =
+                (shard_core_seconds / busy as f64, busy as u64 * bytes_per_thread);
+            ShardReport {
+                shards,
+                shard_core_seconds,
+                shard_seconds,
+                shard_bytes,
+                unit_core_seconds,
+            }
+        };
+        Ok(Self {
+            label,
+            n: plan.problem().puzzle.size().get(),
+            core_seconds,
+            low,
+            high,
+            bytes_per_thread,
+            method: plan.method().name(),
+            kernel: job.kernel.name(),
+            threads,
+            seconds: core_seconds / busy as f64,
+            units: plan.units().len(),
+            samples,
+            shard: shards.map(shard),
+        })
+    }
+}
+
+/// The shares of the whole cost that the dearest shard and the dearest unit have.
+fn dearest_shares(plan: &Plan, of: NonZeroUsize) -> [f64; 2] {
+    let costs = || plan.units().iter().map(|unit| unit.cost);
+    let shards = (1..=of.get().min(plan.units().len()))
+        .filter_map(NonZeroUsize::new)
+        .map(|index| Shard { index, of }.deal(costs()).sum());
+    [shards.fold(0.0, f64::max), costs().fold(0.0, f64::max)]
+        .map(|cost| cost / costs().sum::<f64>().max(f64::MIN_POSITIVE))
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { label, method, kernel, core_seconds, low, high, .. } = self;
+        let here =
+            |seconds: &f64| duration(seconds * self.seconds / core_seconds.max(f64::MIN_POSITIVE));
+        let threads = counted(self.threads, "thread");
+        writeln!(
+            f,
+            "{label} by {method} ({kernel}), from {} of {}",
+            counted(self.samples, "sample"),
+            counted(self.units, "unit")
+        )?;
+        writeln!(
+            f,
+            "core-seconds     {} ({} to {})",
+            figures(*core_seconds),
+            figures(*low),
+            figures(*high)
+        )?;
+        writeln!(
+            f,
+            "time here        {} ({} to {}) on {threads}",
+            here(core_seconds),
+            here(low),
+            here(high)
+        )?;
+        writeln!(f, "memory a thread  {}", bytes(self.bytes_per_thread))?;
+        self.shard.iter().try_for_each(
+            |ShardReport { shards, shard_seconds, shard_bytes, .. }| {
+                writeln!(
+                    f,
+                    "one shard        {} and {} on {threads}, for the dearest of {shards}",
+                    duration(*shard_seconds),
+                    bytes(*shard_bytes)
+                )
+            },
+        )
     }
 }

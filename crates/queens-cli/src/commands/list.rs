@@ -1,5 +1,4 @@
-use clap::Args;
-use queens_core::{Kernel, Solution, Solutions};
+use queens_core::{Kernel, Published, Puzzle, Size, Solution, Solutions};
 use queens_par::Runner;
 
 use crate::args::{Board, Threads};
@@ -8,8 +7,12 @@ use crate::draw::{Format, Marks, svg};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, note};
 
-#[derive(Args)]
-pub struct List {
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens list 8
+  queens list 8 --distinct --format svg > twelve.svg
+  queens list 20 --limit 3 --format columns")]
+pub struct Args {
     #[command(flatten)]
     board: Board,
     /// Stop after this many boards
@@ -31,7 +34,7 @@ struct Batch {
     text: Option<Vec<u8>>,
 }
 
-impl List {
+impl Args {
     pub fn run(self) -> Outcome {
         let puzzle = self.board.puzzle()?;
         let (n, marks, solutions) =
@@ -41,9 +44,15 @@ impl List {
             Some(style) => self.write_text(solutions, limit, Pen { style, n, marks: &marks })?,
             None => {
                 let mut boards = Vec::new();
+                if limit > svg::MAX_BOARDS as u128 && self.has_more_than(svg::MAX_BOARDS, &puzzle) {
+                    return Err(Failure::refused(format!(
+                        "a sheet holds at most {} boards, and there are more\nUse --limit, or --format columns.",
+                        svg::MAX_BOARDS
+                    )));
+                }
                 let listed = self.stream(
                     solutions,
-                    limit.min(svg::MAX_BOARDS as u128 + 1),
+                    limit,
                     |_| None,
                     |batch| {
                         boards.extend(
@@ -52,12 +61,6 @@ impl List {
                         Ok(())
                     },
                 )?;
-                if boards.len() > svg::MAX_BOARDS {
-                    return Err(Failure::refused(format!(
-                        "a sheet holds at most {} boards, and there are more\nUse --limit, or --format columns.",
-                        svg::MAX_BOARDS
-                    )));
-                }
                 output::write(svg::sheet(n, &boards, &marks).as_bytes())?;
                 listed
             }
@@ -66,6 +69,18 @@ impl List {
             note!("There is no solution.");
         }
         Ok(())
+    }
+
+    /// It needs no order, and so is far quicker than the listing.
+    fn has_more_than(&self, boards: usize, puzzle: &Puzzle) -> bool {
+        if !puzzle.is_plain() {
+            return queens_core::has_more_than(boards, puzzle);
+        }
+        // Every larger board has more solutions than this one.
+        let known =
+            Published::of(puzzle.size().min(Size::new(20).expect("it is within the limit")));
+        if self.distinct { known.distinct } else { known.solutions }
+            .is_some_and(|count| count > boards as u128)
     }
 
     fn write_text(&self, solutions: Solutions, limit: u128, pen: Pen) -> Outcome<u128> {
@@ -114,7 +129,7 @@ impl List {
         let mut listed = 0;
         // An error of `None` is the limit.
         let ended: Result<(), Option<anyhow::Error>> = Runner::new(
-            self.threads.get(),
+            self.threads.get().min(queens_par::cores()),
             Kernel::best(),
         )?
         .list(solutions, prepare, |mut batch| {

@@ -1,131 +1,162 @@
+use std::fmt;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use queens_core::{Ledger, Method, Plan, Unit};
-use serde_json::json;
+use queens_core::{Tally, Turns, Unit};
+use queens_par::saved::{Records, Shard};
+use serde::Serialize;
 
-use crate::checkpoint::{Records, Shard};
 use crate::failure::{Failure, Outcome};
 use crate::human::{counted, duration, figures, quoted, ranges};
-use crate::output;
+use crate::output::{self, Big};
+use crate::saved;
 use crate::verdict::{Layout, Verdict};
 
 /// More missing shards than this get one command with a blank to fill in.
 const MAX_COMMANDS: usize = 10;
 
-#[derive(Args)]
-pub struct Merge {
-    /// Checkpoints of one count, in any order
-    #[arg(required = true, value_name = "FILE")]
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens merge shard-1.jsonl shard-2.jsonl
+  queens merge run26 --json")]
+pub struct Args {
+    /// Checkpoints of one count, or folders of them, in any order
+    #[arg(required = true, value_name = "PATH")]
     files: Vec<PathBuf>,
+    /// Count solutions up to rotation and reflection
+    #[arg(long)]
+    distinct: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-impl Merge {
-    pub fn run(self) -> Outcome {
-        let (plan, records) = Records::load(&self.files)?;
-        let ledger = records.ledger(&plan)?;
-        let missing = ledger.missing(plan.units());
-        if !missing.is_empty() {
-            return self.incomplete(&plan, &records, &ledger, &missing);
-        }
-        let count =
-            ledger.tally().map_err(|conflict| records.disagreement(&[conflict]))?.count()?;
-        let (entries, core_seconds) = (records.entries.len(), records.core_seconds());
-        let fields = json!({ "complete": true, "records": entries, "core_seconds": core_seconds });
-        let how = format!(
-            "from {} in {}, {} of core time",
-            counted(entries, "record"),
-            counted(records.files.len(), "file"),
-            duration(core_seconds)
-        );
-        Verdict::new(&plan, count, None).deliver(
-            if self.json { Layout::Json } else { Layout::Alone },
-            fields,
-            &how,
-        )
-    }
+/// Where a total comes from.
+#[derive(Serialize)]
+struct Complete {
+    complete: bool,
+    records: usize,
+    core_seconds: f64,
+    #[serde(skip)]
+    files: usize,
+}
 
-    fn incomplete(
-        &self,
-        plan: &Plan,
-        records: &Records,
-        ledger: &Ledger<Option<usize>>,
-        missing: &[Unit],
-    ) -> Outcome {
-        let cost = |units: &[Unit]| units.iter().map(|unit| unit.cost).sum::<f64>();
-        let share = cost(missing) / cost(plan.units());
-        // Of all the ways in which the work was split, the finest repeats the least.
-        let of = records.files.iter().filter_map(|(_, header)| Some(header.shard?.of)).max();
-        let shards = of.map_or(Vec::new(), |of| Shard::unfinished(of, plan, ledger));
-        if self.json {
-            output::line(json!({
-                "n": plan.problem().puzzle.size().get(),
-                "solutions": null,
-                "method": plan.method().name(),
-                "complete": false,
-                "missing_units": missing.len(),
-                "missing_share": share,
-                "shards": of,
-                "missing_shards": shards,
-            }))?;
-        }
-
-        let count = count_command(plan);
-        let path = |path: &Path| quoted(&path.to_string_lossy());
-        let remedy = match of {
-            None => {
-                format!(". Finish it with:\n  {count} --checkpoint {}", path(&records.files[0].0))
-            }
-            Some(of) => {
-                let command = |index: &str| {
-                    let shard = format!("{index}/{of}");
-                    let is_its_own =
-                        |header: Option<Shard>| header.is_some_and(|own| own.to_string() == shard);
-                    let own = records.files.iter().find(|(_, header)| is_its_own(header.shard));
-                    let new = || {
-                        records.files[0].0.with_file_name(format!("shard-{index}-of-{of}.jsonl"))
-                    };
-                    format!(
-                        "\n  {count} --shard {shard} --checkpoint {}",
-                        path(&own.map_or_else(new, |own| own.0.clone()))
-                    )
-                };
-                let commands = match shards.len() {
-                    ..=MAX_COMMANDS => {
-                        shards.iter().map(|index| command(&index.to_string())).collect()
-                    }
-                    _ => command("I"),
-                };
-                let noun = if shards.len() == 1 { "shard" } else { "shards" };
-                format!(
-                    ", in {noun} {} of {of}. Run, and then merge again:{commands}",
-                    ranges(&shards)
-                )
-            }
-        };
-        Err(Failure::Incomplete(format!(
-            "{}% of the work is missing ({}){remedy}",
-            figures(100.0 * share),
-            counted(missing.len(), "unit")
-        )))
+impl fmt::Display for Complete {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (records, files) = (counted(self.records, "record"), counted(self.files, "file"));
+        write!(f, "from {records} in {files}, {} of core time", duration(self.core_seconds))
     }
 }
 
-fn count_command(plan: &Plan) -> String {
-    let problem = plan.problem();
-    let board = if problem.puzzle.is_plain() {
-        problem.puzzle.size().to_string()
-    } else {
-        "--board PUZZLE".into()
-    };
-    let by_first_row = if problem.by_first_row { " --by-first-row" } else { "" };
-    let method = if plan.method() == Method::best_for(problem) {
-        String::new()
-    } else {
-        format!(" --method {}", plan.method())
-    };
-    format!("queens count {board}{by_first_row}{method}")
+/// What is missing. Its text says how to run that.
+#[derive(Serialize)]
+struct Incomplete {
+    n: usize,
+    solutions: Option<Big>,
+    method: &'static str,
+    complete: bool,
+    missing_units: usize,
+    missing_share: f64,
+    shards: Option<NonZeroUsize>,
+    missing_shards: Vec<usize>,
+    #[serde(skip)]
+    commands: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (plan, records) = saved::load(&self.files)?;
+        let problem = plan.problem();
+        if self.distinct && (problem.by_first_row || !problem.puzzle.is_plain()) {
+            return Err(Failure::refused(
+                "--distinct needs the count of a plain board, and not by first row",
+            ));
+        }
+        if let Some(report) = Incomplete::of(&records.tally(&plan)?, &records) {
+            if self.json {
+                output::report(&report, true)?;
+            }
+            return Err(Failure::Incomplete(report.to_string()));
+        }
+        let (count, turns) =
+            (records.total(&plan)?, self.distinct.then(|| Turns::count(problem.puzzle.size())));
+        let report = Complete {
+            complete: true,
+            records: records.entries.len(),
+            core_seconds: records.core_seconds(),
+            files: records.files.len(),
+        };
+        Verdict::new(
+            &plan,
+            count,
+            turns,
+            report,
+            if self.json { Layout::Json } else { Layout::Alone },
+        )
+        .deliver()
+    }
+}
+
+impl Incomplete {
+    fn of(tally: &Tally, records: &Records) -> Option<Self> {
+        let plan = tally.plan();
+        let missing = Some(tally.missing(plan.units())).filter(|missing| !missing.is_empty())?;
+        let (shards, count, first) =
+            (records.shards(), saved::count_command(plan), &records.files[0].path);
+        let missing_shards = shards.map_or(Vec::new(), |of| Shard::unfinished(of, tally));
+
+        let path = |path: &Path| quoted(&path.to_string_lossy());
+        let command = |index: &str, of: NonZeroUsize| {
+            let shard = format!("{index}/{of}");
+            let own = records
+                .files
+                .iter()
+                .find(|file| file.header.shard.is_some_and(|own| own.to_string() == shard));
+            let file = own.map_or_else(
+                || first.with_file_name(format!("shard-{index}-of-{of}.jsonl")),
+                |own| own.path.clone(),
+            );
+            format!("{count} --shard {shard} --checkpoint {}", path(&file))
+        };
+        let commands = match shards {
+            None => vec![format!("{count} --checkpoint {}", path(first))],
+            Some(of) if missing_shards.len() > MAX_COMMANDS => vec![command("I", of)],
+            Some(of) => {
+                missing_shards.iter().map(|index| command(&index.to_string(), of)).collect()
+            }
+        };
+        let cost = |units: &[Unit]| units.iter().map(|unit| unit.cost).sum::<f64>();
+        Some(Self {
+            n: plan.problem().puzzle.size().get(),
+            solutions: None,
+            method: plan.method().name(),
+            complete: false,
+            missing_units: missing.len(),
+            missing_share: cost(&missing) / cost(plan.units()),
+            shards,
+            missing_shards,
+            commands,
+        })
+    }
+}
+
+impl fmt::Display for Incomplete {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}% of the work is missing ({})",
+            figures(100.0 * self.missing_share),
+            counted(self.missing_units, "unit")
+        )?;
+        let noun = if self.missing_shards.len() == 1 { "shard" } else { "shards" };
+        match self.shards {
+            None => write!(f, ". Finish it with:")?,
+            Some(of) => write!(
+                f,
+                ", in {noun} {} of {of}. Run, and then merge again:",
+                ranges(&self.missing_shards)
+            )?,
+        }
+        self.commands.iter().try_for_each(|command| write!(f, "\n  {command}"))
+    }
 }

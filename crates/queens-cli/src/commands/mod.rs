@@ -1,23 +1,12 @@
-//! One file for each command: its arguments, and what it does with them.
+//! One module for each command: its arguments, what it does with them, and its report.
 
-mod audit;
-mod check;
-mod compare;
-mod completions;
-mod count;
-mod estimate;
-mod list;
-mod merge;
-mod slurm;
-mod solve;
-
-pub use audit::Audit;
-pub use check::Check;
-pub use compare::Compare;
-pub use completions::Completions;
-pub use count::Count;
-pub use estimate::Estimate;
-pub use list::List;
-pub use merge::Merge;
-pub use slurm::Slurm;
-pub use solve::Solve;
+pub mod audit;
+pub mod check;
+pub mod compare;
+pub mod count;
+pub mod estimate;
+pub mod list;
+pub mod manual;
+pub mod merge;
+pub mod slurm;
+pub mod solve;

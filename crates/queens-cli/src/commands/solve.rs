@@ -1,17 +1,21 @@
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args};
+use clap::ArgGroup;
+use queens_core::text::MAX_QUEENS;
 
 use super::list::columns;
 use crate::draw::text::Pen;
 use crate::draw::{Format, Marks, svg};
 use crate::failure::{Failure, Outcome};
-use crate::input::{self, MAX_QUEENS};
+use crate::input::{self};
 use crate::output;
 
-#[derive(Args)]
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens solve 8
+  queens solve 1000000 --format json")]
 #[command(group(ArgGroup::new("problem").required(true)))]
-pub struct Solve {
+pub struct Args {
     /// The side of the board, from 0 to 100000000
     #[arg(group = "problem", value_parser = side, allow_negative_numbers = true)]
     n: Option<usize>,
@@ -28,7 +32,7 @@ fn side(text: &str) -> Result<usize, String> {
     n.ok_or_else(|| format!("N must be a whole number from 0 to {MAX_QUEENS}"))
 }
 
-impl Solve {
+impl Args {
     pub fn run(self) -> Outcome {
         if let Some(path) = &self.board {
             let puzzle = input::puzzle(path)?;

@@ -33,7 +33,8 @@ impl Pen<'_> {
     }
 
     pub fn begin(&self, out: &mut Vec<u8>) {
-        if self.style == Style::Json {
+        // The empty board would be no text at all, so it is an empty list in every style.
+        if self.style == Style::Json || self.n == 0 {
             out.push(b'[');
         }
     }
@@ -64,6 +65,7 @@ impl Pen<'_> {
 
     pub fn end(&self, out: &mut Vec<u8>) {
         match self.style {
+            _ if self.n == 0 => out.push(b']'),
             Style::Dotted | Style::Chequered => return,
             Style::Numbered => out.extend(std::iter::repeat_n(b'=', 3 * self.n)),
             Style::Json => out.push(b']'),

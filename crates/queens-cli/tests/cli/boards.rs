@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use crate::Home;
 
 #[test]
@@ -45,35 +43,6 @@ fn solve_finds_one_or_says_that_there_is_none() {
 }
 
 #[test]
-fn check_reads_all_that_list_and_solve_write() {
-    let home = Home::new();
-    for format in ["board", "numbered", "columns", "json"] {
-        for (command, verdict) in [
-            ("list 10", "All 724 boards are solutions.\n"),
-            ("list 1", "The board is a solution.\n"),
-            ("solve 99", "The board is a solution.\n"),
-        ] {
-            home.pipe(&home.run(&format!("{command} --format {format}")).out, "check")
-                .gives(verdict);
-        }
-    }
-    home.pipe(&home.run("solve 300000").out, "check -").exits(0);
-}
-
-#[test]
-fn check_names_the_board_and_what_is_wrong() {
-    let home = Home::new();
-    home.pipe("1 3 0 2\n", "check").exits(0);
-    home.pipe("2 4 1 3\n\n2 4 3 1\n", "check")
-        .exits(1)
-        .says("Board 2 (line 3): the queens on row 2, column 4 and row 3, column 3 attack");
-    home.pipe("1 3 0 4\n", "check").exits(1).says("both 0 and 4");
-    home.pipe("2 4 1 7\n", "check").exits(1).says("row 4, column 7 is off the board");
-    home.pipe("Q.\n..\n", "check").exits(1).says("row 2 has no queen");
-    home.pipe("\n", "check").refuses("no board");
-}
-
-#[test]
 fn puzzles_have_their_known_counts() {
     let home = Home::new();
     for (name, count) in [
@@ -96,14 +65,9 @@ fn puzzles_have_their_known_counts() {
 }
 
 #[test]
+#[ignore = "needs CSPLib's files, in the folder that QUEENS_CSPLIB names"]
 fn csplib_puzzles_have_their_known_counts() {
-    let Ok(folder) = std::env::var("QUEENS_CSPLIB") else {
-        return writeln!(
-            std::io::stderr(),
-            "skipped: QUEENS_CSPLIB names no folder of CSPLib files"
-        )
-        .unwrap();
-    };
+    let folder = std::env::var("QUEENS_CSPLIB").unwrap();
     for (name, count) in [
         ("block-10-24-1", 64),
         ("blockedqueens.28.1449787798", 0),

@@ -81,6 +81,7 @@ fn a_damaged_record_is_named_and_recomputed() {
     ] {
         home.write("saved", text.replace(line, &damaged));
         home.run("merge saved").exits(3).prints("").says("saved, line 3").says(cause);
+        home.run("audit saved").exits(1).prints("").says("1 damaged line");
         home.run("count 16 --checkpoint saved").gives(TOTAL).says("saved, line 3");
         home.run("merge saved").gives(TOTAL);
     }
@@ -149,4 +150,77 @@ fn an_automatic_checkpoint_is_resumed_and_removed_unless_the_total_is_wrong() {
     assert_eq!(home.run("count 16 --json").exits(1).json()[0]["matches_published"], false);
     home.run("count 16 --distinct").exits(1).prints("").says("remainder");
     assert!(home.path(name).exists());
+}
+
+/// The first lines of a sample, as the automatic checkpoint of its count.
+fn saved_unasked(home: &Home, sample: &str, lines: usize) -> String {
+    let text = home.sample(&format!("checkpoint-v1/{sample}.jsonl"), "sample");
+    let header: serde_json::Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
+    let name = format!("queens/count-{}-{}.jsonl", header["n"], header["id"].as_str().unwrap());
+    std::fs::create_dir_all(home.path("queens")).unwrap();
+    home.write(&name, text.split_inclusive('\n').take(lines).collect::<String>());
+    name
+}
+
+#[test]
+fn an_automatic_checkpoint_stays_where_nothing_published_confirms_the_total() {
+    let home = Home::new();
+    home.sample("boards/completion-12.param", "given");
+    let name = saved_unasked(&home, "puzzle-checkerboard", 3);
+    home.run("count --board given")
+        .gives("252\n")
+        .says("(checkerboard")
+        .says("is kept")
+        .says(&name);
+    assert_eq!(home.run(&format!("audit {name} --json")).exits(0).json()[0]["complete"], true);
+}
+
+#[test]
+fn automatic_work_is_carried_over_to_a_named_file() {
+    let home = Home::new();
+    let name = saved_unasked(&home, "checkerboard-16", 9);
+    let saved = home.read(&name);
+    home.run("count 16 --checkpoint named")
+        .gives(TOTAL)
+        .says("Carried over")
+        .says("Resuming from named");
+    assert!(home.read("named").starts_with(&saved) && !home.path(&name).exists());
+}
+
+#[test]
+fn an_empty_automatic_file_blocks_nothing() {
+    let home = Home::new();
+    saved_unasked(&home, "checkerboard-16", 0);
+    home.run("count 16").gives(TOTAL);
+}
+
+#[test]
+fn records_that_end_in_a_bare_carriage_return_are_kept() {
+    let home = Home::new();
+    let text = home.sample(SIXTEEN, "saved").replace('\n', "\r").replacen('\r', "\n", 1);
+    home.write("saved", &text);
+    home.run("count 16 --checkpoint saved").gives(TOTAL).says("100.0% is done");
+    assert_eq!(home.read("saved"), text);
+}
+
+#[test]
+fn saved_work_is_reported_with_the_kernel_that_ran_and_its_time_once() {
+    let home = Home::new();
+    home.run("count 15 --checkpoint saved --kernel portable").exits(0);
+    assert_eq!(home.run("count 15 --checkpoint saved --json").json()[0]["kernel"], "portable");
+    home.write("copy", home.read("saved"));
+    let seconds = |files| {
+        home.run(&format!("merge {files} --json")).exits(0).json()[0]["core_seconds"].clone()
+    };
+    assert_eq!(seconds("saved copy"), seconds("saved"));
+}
+
+#[test]
+fn an_audit_draws_a_fresh_seed_and_says_how_much_the_records_cover() {
+    let home = Home::new();
+    let name = saved_unasked(&home, "checkerboard-16", 9);
+    let [one, other] =
+        [(); 2].map(|()| home.run(&format!("audit {name} --json")).exits(0).json().remove(0));
+    assert!(one["seed"] != other["seed"] && one["complete"] == false && one["passed"] == true);
+    assert!(home.run(&format!("audit {name}")).exits(0).out.contains("The records cover only"));
 }

@@ -94,17 +94,24 @@ fn compare_runs_serial_and_parallel() {
     assert!(Home::new().run("compare 9").exits(0).out.ends_with("All counts agree: 352.\n"));
 }
 
+/// The two times come from different runs on a busy machine, so only a gross error shows here.
 #[test]
-fn an_estimate_lies_in_its_range() {
-    for arguments in ["0", "3 --method checkerboard", "19", "20 --method backtrack"] {
-        let object =
-            &Home::new().run(&format!("estimate {arguments} --seconds 0.1 --json")).exits(0).json()
-                [0];
-        assert!(
-            ["low", "core_seconds", "high"].map(|name| object[name].as_f64().unwrap()).is_sorted()
-        );
-        assert!(object["bytes_per_thread"].as_u64().unwrap() > 0);
+fn an_estimate_is_of_the_order_of_the_real_count() {
+    let home = Home::new();
+    for problem in ["18", "15 --method backtrack"] {
+        let seconds = |command| {
+            home.run(&format!("{command} {problem} -t 1 --json")).exits(0).json()[0]["core_seconds"]
+                .as_f64()
+                .unwrap()
+        };
+        let ratio = seconds("estimate --seconds 0.5") / seconds("count");
+        assert!((0.1..10.0).contains(&ratio), "{problem}: {ratio}");
     }
+    let rows = home
+        .run("estimate 0..3 --method checkerboard --seconds 0.01 --shards 2 --json")
+        .exits(0)
+        .json();
+    assert!((0..4).all(|n| rows[n]["n"] == n && rows[n]["shard_core_seconds"].is_f64()));
 }
 
 #[test]
@@ -116,15 +123,15 @@ fn progress_goes_to_a_log_only_when_asked_for() {
 }
 
 #[test]
-fn a_count_that_cannot_fit_says_so_before_it_starts() {
+fn quiet_leaves_only_the_result_and_a_bare_size_gets_a_tip() {
     let home = Home::new();
-    let ran = crate::Ran::from(
-        home.command("count 24 -t 16").env("SLURM_MEM_PER_NODE", "500").output().unwrap(),
-    );
-    ran.refuses("Use --threads 2 or fewer");
+    assert_eq!(home.run("count 8 --distinct -q").gives("12\n").err, "");
+    home.run("8").refuses("queens count 8");
+    home.run("count 33 -q").refuses("over the limit");
 }
 
 #[test]
-fn completions_name_the_commands() {
+fn completions_and_the_manual_name_the_options() {
+    assert!(Home::new().run("man").exits(0).out.contains(r"\-\-by\-first\-row"));
     assert!(Home::new().run("completions bash").exits(0).out.contains("--by-first-row"));
 }

@@ -1,13 +1,17 @@
 //! The command, end to end.
 
 mod boards;
+mod checking;
 mod checkpoints;
 mod counting;
+mod guards;
 #[cfg(unix)]
 mod interruptions;
 mod shards;
 #[cfg(unix)]
 mod slurm;
+#[cfg(target_os = "linux")]
+mod terminal;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -119,11 +123,11 @@ impl Ran {
         self.exits(0).prints(result)
     }
 
-    /// It was refused, in at most two lines that name this cause.
+    /// It was refused with this cause: in at most two lines, unless by clap, which adds the usage.
     #[track_caller]
     fn refuses(self, cause: &str) {
         let ran = self.exits(2).prints("").says(cause);
-        assert!(ran.err.lines().count() <= 2, "{ran:?}");
+        assert!(ran.err.starts_with("error: ") || ran.err.lines().count() <= 2, "{ran:?}");
     }
 
     fn json(&self) -> Vec<Value> {

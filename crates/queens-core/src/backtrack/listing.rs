@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::position::Position;
 use super::rows::Row;
 use crate::board::{Puzzle, Size, Solution, Square};
-use crate::work::{Stopped, Watch, unwatched};
+use crate::work::{OnProgress, Stopped, unstoppable};
 
 /// The most solutions that are held at a time.
 const BATCH: usize = 4096;
@@ -72,11 +72,11 @@ impl Solutions {
 
     /// The next few thousand solutions at most, and none only at the end. Unlike
     /// [`next`](Iterator::next), it can be stopped, and then it loses no solution.
-    pub fn next_batch(&mut self, watch: Watch) -> Result<Vec<Solution>, Stopped> {
+    pub fn next_batch(&mut self, on_progress: OnProgress) -> Result<Vec<Solution>, Stopped> {
         let mut batch: Vec<_> = std::mem::take(&mut self.found).collect();
         while let Some(branch) = self.pending.last().filter(|_| batch.is_empty()) {
-            watch(0.0)?;
-            let all = if self.is_piece(branch) { self.gather(branch, watch)? } else { None };
+            on_progress(0.0)?;
+            let all = if self.is_piece(branch) { self.gather(branch, on_progress)? } else { None };
             let branch = self.pending.pop().expect("it was just there");
             match all {
                 Some(all) => batch = all,
@@ -104,7 +104,11 @@ impl Solutions {
     }
 
     /// All solutions of a branch, in order, unless they are too many for a batch.
-    fn gather(&self, branch: &Branch, watch: Watch) -> Result<Option<Vec<Solution>>, Stopped> {
+    fn gather(
+        &self,
+        branch: &Branch,
+        on_progress: OnProgress,
+    ) -> Result<Option<Vec<Solution>>, Stopped> {
         let (mut board, mut all, mut stopped) = (Solution::blank(self.size), Vec::new(), Ok(()));
         for queen in &branch.queens {
             board.columns[usize::from(queen.row)] = queen.column;
@@ -112,7 +116,7 @@ impl Solutions {
         let mut keep = |solution: Option<&Solution>| {
             match solution {
                 Some(&solution) => all.push(solution),
-                None => stopped = watch(0.0),
+                None => stopped = on_progress(0.0),
             }
             if stopped.is_ok() && all.len() <= BATCH {
                 ControlFlow::Continue(())
@@ -138,7 +142,7 @@ impl Iterator for Solutions {
 
     fn next(&mut self) -> Option<Solution> {
         if self.found.len() == 0 {
-            self.found = unwatched(|watch| self.next_batch(watch)).into_iter();
+            self.found = unstoppable(|on_progress| self.next_batch(on_progress)).into_iter();
         }
         self.found.next()
     }
@@ -159,4 +163,14 @@ pub fn solve(puzzle: &Puzzle) -> Option<Solution> {
         found.map_or(ControlFlow::Continue(()), |&it| ControlFlow::Break(it))
     };
     Position::new(puzzle).visit(&mut Solution::blank(puzzle.size()), &mut first).break_value()
+}
+
+/// Whether a puzzle has more solutions than `count`. It looks for no more than that takes.
+pub fn has_more_than(count: usize, puzzle: &Puzzle) -> bool {
+    let mut seen = 0;
+    let mut tally = |found: Option<&Solution>| {
+        seen += usize::from(found.is_some());
+        if seen > count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    Position::new(puzzle).visit(&mut Solution::blank(puzzle.size()), &mut tally).is_break()
 }

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::position::Position;
-use super::{Backtrack, pick};
+use super::search::{Backtrack, pick};
 use crate::board::Square;
 use crate::work::{Part, Unit};
 
@@ -19,9 +19,14 @@ impl Backtrack {
         estimate(&self.start, 256)
     }
 
+    /// The cost of a prefix. By rows, all of one length are taken to cost the same.
+    pub fn cost_of(&self, prefix: &[Square]) -> f64 {
+        if self.by_rows { 1.0 } else { estimate(&self.position(prefix), 16) }
+    }
+
     pub fn units(&self) -> Vec<Unit> {
         let mut units = Vec::new();
-        if self.plain {
+        if self.by_rows {
             // 2,500 units at N = 20 and 80,000 at N = 24. Deeper still, a plan would grow too large.
             let depth = match self.problem.puzzle.size().get() {
                 ..=10 => 1,

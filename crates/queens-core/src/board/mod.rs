@@ -8,6 +8,6 @@ mod square;
 
 pub(crate) use lines::Lines;
 pub use puzzle::Puzzle;
-pub use size::{Size, SizeError};
+pub use size::{ParseSizeError, Size, SizeError};
 pub use solution::Solution;
 pub use square::Square;

@@ -99,6 +99,9 @@ fn squares(rows: [Lines; Size::MAX]) -> impl Iterator<Item = Square> {
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.size.get() == 0 {
+            return writeln!(f, "[]");
+        }
         for (given, blocked) in self.given.iter().zip(&self.blocked).take(self.size.get()) {
             for column in 0..self.size.get() {
                 f.write_str(match (given.contains(column), blocked.contains(column)) {

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::str::FromStr;
 
 /// The side of a board that can be searched: 0 to 32.
 ///
@@ -29,6 +30,25 @@ impl Size {
     /// The number of rows, of columns and of queens.
     pub const fn get(self) -> usize {
         self.0 as usize
+    }
+}
+
+/// A text that is no size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ParseSizeError {
+    /// It is no whole number.
+    #[error("N must be a whole number from 0 to {}", Size::MAX)]
+    NoNumber,
+    /// It is too large.
+    #[error(transparent)]
+    TooLarge(#[from] SizeError),
+}
+
+impl FromStr for Size {
+    type Err = ParseSizeError;
+
+    fn from_str(text: &str) -> Result<Self, ParseSizeError> {
+        Ok(Self::new(text.trim().parse().map_err(|_| ParseSizeError::NoNumber)?)?)
     }
 }
 

@@ -38,12 +38,20 @@ impl Solution {
     }
 }
 
+/// As a grid of `Q` and `.`, a row a line.
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.columns().is_empty() {
+            return writeln!(f, "[]");
+        }
+        self.columns().iter().map(|&queen| usize::from(queen)).try_for_each(|before| {
+            writeln!(f, "{}Q{}", ". ".repeat(before), " .".repeat(self.size.get() - 1 - before))
+        })
+    }
+}
+
 impl fmt::Debug for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for &queen in self.columns() {
-            let before = usize::from(queen);
-            write!(f, "\n{}Q{}", ". ".repeat(before), " .".repeat(self.size.get() - 1 - before))?;
-        }
-        Ok(())
+        write!(f, "\n{self}")
     }
 }

@@ -1,15 +1,18 @@
-use super::half::Parity;
 use super::join::Join;
+use super::rule::half::Parity;
 use super::*;
-use crate::board::Puzzle;
-use crate::work::{Part, unwatched};
+use crate::board::{Puzzle, Size, Square};
+use crate::kernel::Kernel;
+use crate::work::{Orientation, Part, RankSquare, Rule, Sixths, unstoppable};
 
 fn boards() -> impl Iterator<Item = Checkerboard> {
     let mut puzzle = Puzzle::from(Size::new(13).unwrap());
     puzzle.give(Square::at(4, 7));
     puzzle.block(Square::at(0, 0));
     let plain = [13, 14, 15, 16].map(|n| Size::new(n).unwrap().into());
-    plain.into_iter().chain([puzzle]).map(|puzzle| Checkerboard::new(&puzzle.into()))
+    let plain =
+        plain.into_iter().map(|problem| Checkerboard::new(&problem, Rule::LeastShapeSliding));
+    plain.chain([Checkerboard::new(&puzzle.into(), Rule::AllCasesByMask)])
 }
 
 fn squares(board: &Checkerboard) -> impl Iterator<Item = RankSquare> {
@@ -19,30 +22,32 @@ fn squares(board: &Checkerboard) -> impl Iterator<Item = RankSquare> {
     })
 }
 
+fn subtotal(batch: Batch) -> Sixths {
+    let (bands, scratch) =
+        (unstoppable(|on_progress| batch.prepare(on_progress)), &mut Scratch::default());
+    (0..bands.len())
+        .map(|band| unstoppable(|on_progress| bands.count(band, scratch, on_progress)))
+        .sum()
+}
+
 fn count(board: &Checkerboard, square: RankSquare) -> Sixths {
-    let tools = Tools { kernel: Kernel::best(), route: Route::Usual, arena: &mut Arena::default() };
-    unwatched(|watch| board.count(square, tools, watch))
+    board.batches(square, Kernel::best(), Orientation::Usual).into_iter().map(subtotal).sum()
 }
 
 #[test]
 fn every_join_kernel_and_side_gives_every_unit_the_same_subtotal() {
-    let arena = &mut Arena::default();
     for board in boards() {
         for square in squares(&board) {
-            let (usual, (layer, mut strategy)) =
-                (count(&board, square), board.layer(square, Route::Usual));
+            let usual = count(&board, square);
             for kernel in Kernel::available() {
                 for (sliced, join) in
                     Parity::BOTH.into_iter().flat_map(|of| [(of, Join::Dense), (of, Join::Sparse)])
                 {
-                    strategy.sliced = sliced;
-                    strategy.colours.iter_mut().for_each(|colour| colour.join = join);
-                    let area = square.area();
-                    let other = unwatched(|watch| {
-                        kernel.run(Whole(Job { layer, area, strategy, arena, watch }))
-                    });
+                    let mut batch = board.batches(square, kernel, Orientation::Usual).remove(0);
+                    (batch.strategy.sliced, batch.strategy.joins) = (sliced, [join; 2]);
                     assert_eq!(
-                        other, usual,
+                        subtotal(batch),
+                        usual,
                         "{square}: {join:?} on {kernel}, {sliced:?} columns sliced"
                     );
                 }

@@ -1,11 +1,12 @@
 //! Cuts the layers into units, and tells how squares of ranks nest.
 
-use super::{Checkerboard, RankSquare};
+use super::layers::Checkerboard;
+use super::model::time;
 use crate::board::Size;
-use crate::work::{Part, Route, Unit};
+use crate::work::{Part, RankSquare, Unit};
 
 /// The side that is counted fastest. Larger squares share more repacking, but waste more at the
-/// start of a tail of cells.
+/// start of a tail of cells: 32 gains nothing.
 const BEST_SIDE: usize = 16;
 
 /// The most squares that a plan starts from, so that it stays small on the largest boards.
@@ -65,6 +66,11 @@ impl Checkerboard {
             .collect()
     }
 
+    /// About the most bands of a unit. They double with every second row of the board.
+    pub fn bands(&self) -> usize {
+        1 << (self.problem.puzzle.size().get().saturating_sub(14) / 2)
+    }
+
     /// Whether this is a square of one of the layers.
     pub fn knows(&self, square: RankSquare) -> bool {
         self.layers.get(&square.layer).is_some_and(|layer| {
@@ -83,9 +89,11 @@ impl Checkerboard {
         square.quarters().map(|quarter| self.unit(quarter)).filter(|unit| unit.cost > 0.0).collect()
     }
 
-    fn unit(&self, square: RankSquare) -> Unit {
-        let (layer, strategy) = self.layer(square, Route::Usual);
-        Unit { part: Part::Ranks(square), cost: strategy.cost(layer, &square.area()) }
+    pub fn unit(&self, square: RankSquare) -> Unit {
+        Unit {
+            part: Part::Ranks(square),
+            cost: time::area(&self.layers[&square.layer], &square.area()),
+        }
     }
 
     fn costed(

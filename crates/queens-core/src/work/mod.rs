@@ -1,20 +1,17 @@
-//! What the two methods have in common: a problem is cut into units, and their subtotals add up.
+//! What the two methods are made from: a problem, the rules that cut it into parts, and subtotals.
 
-mod ledger;
+mod method;
+mod on_progress;
 mod part;
-mod plan;
 mod problem;
+mod rank_square;
 mod sixths;
-mod solver;
-mod tally;
-mod watch;
 
-pub use ledger::{Conflict, Ledger};
+pub use method::{Method, Orientation, Rule, UnknownMethod, UnknownRule};
+pub(crate) use on_progress::unstoppable;
+pub use on_progress::{OnProgress, Stopped};
 pub use part::{Part, Unit};
-pub use plan::Plan;
-pub use problem::{Method, Problem, UnknownMethod};
+pub use problem::{Count, Problem};
+pub(crate) use rank_square::Area;
+pub use rank_square::{LayerName, RankSquare};
 pub use sixths::Sixths;
-pub use solver::{Route, Solver};
-pub use tally::{Count, NotWhole, Tally};
-pub(crate) use watch::unwatched;
-pub use watch::{Stopped, Watch};

@@ -1,7 +1,7 @@
 use std::fmt;
 
+use super::rank_square::RankSquare;
 use crate::board::Square;
-use crate::checkerboard::RankSquare;
 
 /// A part of the work, named by the mathematics and not by its place in a plan. Any two parts of
 /// one problem and method are nested or disjoint.
@@ -11,16 +11,6 @@ pub enum Part {
     Prefix(Box<[Square]>),
     /// The checkerboard method: a square of ranks.
     Ranks(RankSquare),
-}
-
-impl Part {
-    /// The column of the first row's queen, if the part begins with her.
-    pub(crate) fn first_column(&self) -> Option<u8> {
-        match self {
-            Self::Prefix(queens) => queens.first().filter(|at| at.row == 0).map(|at| at.column),
-            Self::Ranks(square) => square.layer.first_column,
-        }
-    }
 }
 
 impl fmt::Display for Part {

@@ -1,9 +1,4 @@
-use std::fmt;
-use std::str::FromStr;
-
-use crate::backtrack::Backtrack;
 use crate::board::{Lines, Puzzle, Size};
-use crate::checkerboard::Checkerboard;
 
 /// What to count.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +32,12 @@ impl Problem {
         }
     }
 
+    /// The column that is searched in place of this one: itself, or its mirror image.
+    pub fn searched_for(&self, column: u8) -> u8 {
+        let mirrored = self.puzzle.size().get() as u8 - 1 - column;
+        if self.puzzle.is_plain() { column.min(mirrored) } else { column }
+    }
+
     /// The columns that need a subtotal of their own, if any do.
     pub(crate) fn first_row_columns(&self) -> Option<Lines> {
         (self.by_first_row && self.puzzle.size().get() > 0).then(|| self.searched_columns())
@@ -49,56 +50,11 @@ impl Problem {
     }
 }
 
-/// A way to count. The two share no search code, so each checks the other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    /// Places one queen after another.
-    Backtrack,
-    /// Counts each colour of the board alone. Far faster on large, open boards.
-    Checkerboard,
-}
-
-/// No method has this name.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no method is called `{0}`; there are checkerboard and backtrack")]
-pub struct UnknownMethod(pub String);
-
-impl Method {
-    /// Both methods.
-    pub const ALL: [Self; 2] = [Self::Backtrack, Self::Checkerboard];
-
-    /// The method that should be faster. The choice is the same on every machine.
-    pub fn best_for(problem: &Problem) -> Self {
-        /// About the nanoseconds of backtracking that are over before a comparison would be.
-        const NEGLIGIBLE: f64 = 1e7;
-        let checkerboard_wins = if problem.puzzle.is_plain() {
-            problem.puzzle.size().get() >= if problem.by_first_row { 14 } else { 12 }
-        } else {
-            let backtracking = Backtrack::new(problem).cost();
-            backtracking > NEGLIGIBLE && Checkerboard::new(problem).cost() < backtracking
-        };
-        if checkerboard_wins { Self::Checkerboard } else { Self::Backtrack }
-    }
-
-    /// `backtrack` or `checkerboard`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Backtrack => "backtrack",
-            Self::Checkerboard => "checkerboard",
-        }
-    }
-}
-
-impl FromStr for Method {
-    type Err = UnknownMethod;
-
-    fn from_str(name: &str) -> Result<Self, UnknownMethod> {
-        Self::ALL.into_iter().find(|of| of.name() == name).ok_or_else(|| UnknownMethod(name.into()))
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
+/// The answer to a problem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Count {
+    /// All solutions.
+    pub solutions: u128,
+    /// By the column of the first row's queen, if the problem asks for that.
+    pub by_first_row: Option<Vec<u128>>,
 }

@@ -3,7 +3,7 @@ use std::ops::Add;
 
 /// A subtotal, in sixths of a solution. The checkerboard's symmetry gives some cases the weight
 /// 8/3 or 1/2, so only a complete total is sure to be whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Sixths(pub u128);
 
 impl Sixths {

@@ -1,6 +1,7 @@
 //! Records that were cut in another way than today's units.
 
-use queens_core::{Kernel, Ledger, Method, Part, Plan, RankSquare, Sixths, Solver, Square};
+use queens_core::plan::{Part, RankSquare, Sixths};
+use queens_core::{Kernel, Ledger, Method, Plan, Solver, Square};
 
 use crate::{published, size};
 

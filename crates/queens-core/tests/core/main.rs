@@ -5,8 +5,15 @@ mod counts;
 mod ledger;
 mod plans;
 mod puzzles;
+mod text;
 
+use proptest::test_runner::{Config, RngSeed};
 use queens_core::{Published, Size};
+
+/// Property tests take the same cases on every run.
+fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() }
+}
 
 fn size(n: usize) -> Size {
     Size::new(n).unwrap()

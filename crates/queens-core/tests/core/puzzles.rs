@@ -1,10 +1,8 @@
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
-use queens_core::{
-    Kernel, Method, Plan, Problem, Puzzle, Route, Solutions, Solver, Square, Tally, solve,
-};
+use queens_core::plan::Orientation;
+use queens_core::{Kernel, Method, Plan, Problem, Puzzle, Solutions, Solver, Square, Tally, solve};
 
-use crate::size;
+use crate::{seeded, size};
 
 /// Every solution, by trying each column of each row.
 fn naive(puzzle: &Puzzle) -> Vec<Vec<u8>> {
@@ -50,22 +48,22 @@ fn puzzles() -> impl Strategy<Value = Puzzle> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 300, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
-    fn both_methods_and_routes_agree_with_a_naive_count(puzzle in puzzles(), by_first_row: bool) {
+    fn both_methods_and_orientations_agree_with_a_naive_count(puzzle in puzzles(), by_first_row: bool) {
         let all = naive(&puzzle);
         let by_column = (0..puzzle.size().get() as u8).map(|at| all.iter().filter(|board| board[0] == at).count() as u128);
         let by_column = by_first_row.then(|| by_column.collect());
-        for (method, route) in Method::ALL.into_iter().flat_map(|of| [(of, Route::Usual), (of, Route::Swapped)]) {
+        for (method, orientation) in Method::ALL.into_iter().flat_map(|of| [(of, Orientation::Usual), (of, Orientation::Swapped)]) {
             let plan = Plan::new(Problem { puzzle: puzzle.clone(), by_first_row }, method);
-            let (mut solver, mut tally) = (Solver::new(&plan, Kernel::best()).by(route), Tally::new(plan.problem()));
+            let (mut solver, mut tally) = (Solver::new(&plan, Kernel::best()).by(orientation), Tally::new(&plan));
             for unit in plan.units() {
                 prop_assert!(plan.knows(&unit.part) && unit.cost > 0.0);
                 tally.add(&unit.part, solver.solve(&unit.part, &mut |_| Ok(())).unwrap());
             }
             let count = tally.count().unwrap();
-            prop_assert_eq!(count.solutions, all.len() as u128, "{} {:?}", method, route);
+            prop_assert_eq!(count.solutions, all.len() as u128, "{} {:?}", method, orientation);
             prop_assert_eq!(&count.by_first_row, &by_column);
         }
     }

@@ -6,19 +6,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, ensure};
-use clap::Args;
-use queens_core::{Plan, Problem};
+use queens_core::Problem;
+use queens_par::Counter;
+use queens_par::saved::{Records, Shard};
 
 use crate::args::{Board, MethodChoice, at_least_one};
-use crate::checkpoint::{Records, Shard};
 use crate::failure::{Failure, Outcome};
 use crate::human::{bytes, counted, quoted};
-use crate::input;
 use crate::output::note;
 use scripts::{JOBS, LOGS, PUZZLE, SHARDS, SUBMIT, Scripts, TOTAL};
 
-#[derive(Args)]
-pub struct Slurm {
+#[derive(clap::Args)]
+pub struct Args {
     #[command(flatten)]
     board: Board,
     /// Into how many tasks to split the count
@@ -47,7 +46,7 @@ pub struct Slurm {
     sbatch_options: Vec<String>,
 }
 
-impl Slurm {
+impl Args {
     pub fn run(self) -> Outcome {
         if self
             .sbatch_options
@@ -59,15 +58,15 @@ impl Slurm {
             ));
         }
         let problem = Problem { puzzle: self.board.puzzle()?, by_first_row: self.by_first_row };
-        let plan = Plan::new(problem.clone(), self.method.get(&problem));
+        let plan = Counter::new(problem.clone()).method(self.method.named()).job()?.plan;
         let folder = self
             .make_folder()
             .with_context(|| format!("cannot use {}", self.dir.display()))
             .map_err(Failure::Refused)?;
         refuse_if_queued(&folder)?;
 
-        let records = Records::load_for(&plan, &checkpoints(&folder.join(SHARDS))?)?;
-        let mut unfinished = Shard::unfinished(self.shards, &plan, &records.ledger(&plan)?);
+        let records = Records::load_for(&plan, &[folder.join(SHARDS)])?;
+        let mut unfinished = Shard::unfinished(self.shards, &records.tally(&plan)?);
         if records.files.is_empty() && unfinished.is_empty() {
             // Even a count with no work needs one header for the merge to read.
             unfinished.push(1);
@@ -83,8 +82,8 @@ impl Slurm {
             max_running: self.max_running,
             sbatch_options: &self.sbatch_options,
         };
-        let puzzle =
-            (!problem.puzzle.is_plain()).then(|| (PUZZLE, input::to_csplib(&problem.puzzle)));
+        let puzzle = (!problem.puzzle.is_plain())
+            .then(|| (PUZZLE, queens_core::text::to_csplib(&problem.puzzle)));
         for (name, text) in scripts.all().into_iter().chain(puzzle) {
             fs::write(folder.join(name), text)
                 .with_context(|| format!("cannot write {name} in {}", folder.display()))?;
@@ -115,15 +114,6 @@ fn as_text(path: &Path) -> Outcome<&str> {
     path.to_str().ok_or_else(|| {
         Failure::refused(format!("a script cannot name {}: the path is not UTF-8", path.display()))
     })
-}
-
-fn checkpoints(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<std::io::Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
-    paths.sort();
-    Ok(paths)
 }
 
 /// A second task for a running shard would be refused its checkpoint, and its merge would come early.

@@ -12,16 +12,15 @@
 
 use fearless_simd::prelude::*;
 
+use super::packing::{MAX_DEPTH, Packing, PairMasks};
 use super::pool::Survivors;
-use super::walk::MAX_DEPTH;
-use super::{Packing, PairMasks};
-use crate::checkerboard::stream::{MAX_RUN, Probe, Stream};
-use crate::checkerboard::table::{self, SPILL_AT, Table};
+use super::stream::{MAX_RUN, Probe, Stream};
+use super::table::{self, SPILL_AT, Table};
 
 const _: () = assert!(8 * MAX_DEPTH <= SPILL_AT, "a byte has room for the count of one probe");
 const _: () = assert!(cfg!(target_endian = "little"), "lanes are laid out low byte first");
 
-pub(super) struct Dense;
+pub(crate) struct Dense;
 
 impl<S: Simd> Packing<S> for Dense {
     /// The cell's place among the slots of one bit.

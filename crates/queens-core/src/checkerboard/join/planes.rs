@@ -6,17 +6,17 @@
 use fearless_simd::prelude::*;
 
 /// An unused slot lies on every diagonal, so that every queen attacks it.
-pub(super) const ABSENT: u64 = !0;
+pub(crate) const ABSENT: u64 = !0;
 
 /// The slots of a block, which is also the bits of a vector.
-pub(super) const fn block_len<S: Simd>() -> usize {
+pub(crate) const fn block_len<S: Simd>() -> usize {
     64 * S::u64s::LEN
 }
 
 /// Slices `block` into `planes`, as far as the first `bytes` bytes of each slot go, and leaves the
 /// block empty. Vector `vector_of_bit(b)` of the block becomes bit `b` of each lane.
 #[inline(always)]
-pub(super) fn slice<S: Simd>(
+pub(crate) fn slice<S: Simd>(
     simd: S,
     block: &mut [u64],
     bytes: usize,

@@ -3,7 +3,7 @@
 use fearless_simd::{mask32x8, prelude::*, u32x8, u64x8};
 
 use super::planes::ABSENT;
-use crate::checkerboard::lattice::Diagonals;
+use crate::checkerboard::rule::lattice::Diagonals;
 
 /// The placements that are filtered at a time: as many as a `u8` can number.
 const CHUNK: usize = 256;
@@ -21,14 +21,14 @@ static POSITIONS: [u64; 256] = {
 
 /// Placements, each with a tag that leads to its cell. Those of one cell stay together.
 #[derive(Clone, Copy)]
-pub(super) struct Survivors<'a> {
+pub(crate) struct Survivors<'a> {
     pub diagonals: &'a [u64],
     pub tags: &'a [u32],
 }
 
 /// Both lists go on for a whole chunk past `len`, and begin that part with 8 absent placements.
 #[derive(Default)]
-pub(super) struct Pool {
+pub(crate) struct Pool {
     diagonals: Vec<u64>,
     tags: Vec<u32>,
     len: usize,

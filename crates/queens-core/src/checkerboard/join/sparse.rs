@@ -4,19 +4,18 @@
 
 use fearless_simd::prelude::*;
 
+use super::packing::{MAX_DEPTH, Packing, PairMasks};
 use super::planes::block_len;
 use super::pool::Survivors;
-use super::walk::MAX_DEPTH;
-use super::{Packing, PairMasks};
-use crate::checkerboard::stream::{Probe, Stream};
-use crate::checkerboard::table::{self, Table};
+use super::stream::{Probe, Stream};
+use super::table::{self, Table};
 
 const _: () = assert!(8 * MAX_DEPTH <= 64, "a bit for each word of the widest pass");
 
 /// How many probes are tested before their hits are followed up.
 const ROUND: usize = 256;
 
-pub(super) struct Sparse {
+pub(crate) struct Sparse {
     /// Probes with hits left, each with a bit for every 64-bit word of its AND that has some.
     pending: Box<[(u64, Probe); ROUND]>,
     /// Places in the table that are each to get one more.

@@ -3,18 +3,22 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
+use fearless_simd::Simd;
 
+use super::cells::cells;
+use super::probes::Probes;
+use super::stream::ProbingSet;
+use super::table::{self, Table};
+use super::table::{Arena, Entry};
 use super::*;
-use crate::board::{Lines, Square};
-use crate::checkerboard::cells::cells;
-use crate::checkerboard::half::Parity;
-use crate::checkerboard::lattice::Lattice;
-use crate::checkerboard::stream::Member;
-use crate::checkerboard::table::{Arena, Count};
+use crate::board::{Lines, Size, Square};
+use crate::checkerboard::rule::half::Parity;
+use crate::checkerboard::rule::lattice::Diagonals;
+use crate::checkerboard::rule::lattice::Lattice;
 use crate::kernel::{Kernel, Vectorised};
-use crate::work::unwatched;
+use crate::work::unstoppable;
 
-/// By member, probing cell and sliced cell.
+/// By set, probing cell and sliced cell.
 type Tables = Vec<Vec<Vec<u64>>>;
 
 /// By column set, the placements as squares of the board.
@@ -22,9 +26,8 @@ type Placements = BTreeMap<Lines, Vec<Vec<Square>>>;
 
 struct Case<'a> {
     join: Join,
-    size: Size,
     probes: &'a Probes,
-    members: usize,
+    sets: usize,
     height: usize,
     cells: &'a [Vec<Diagonals>],
 }
@@ -33,14 +36,14 @@ impl Vectorised for Case<'_> {
     type Output = Tables;
 
     fn run<S: Simd>(self, simd: S) -> Tables {
-        let Self { join, size, probes, members, height, cells } = self;
+        let Self { join, probes, sets, height, cells } = self;
         let lanes = table::lanes::<S>();
         let arena = &mut Arena::default();
-        let mut tables = arena.tables(simd, members, height * cells.len().div_ceil(lanes));
+        let mut tables = arena.tables(simd, sets, height * cells.len().div_ceil(lanes));
         tables.iter_mut().for_each(|table| table.fill(777));
         let mut slices: Vec<_> = tables.iter_mut().map(Some).collect();
-        unwatched(|watch| {
-            Joiner::new(simd, size).join(join, probes, cells, height, &mut slices, watch)
+        unstoppable(|on_progress| {
+            Joiner::new(simd).join(join, probes, cells, height, &mut slices, on_progress)
         });
         let row = |table: &Table<S>, row: usize| {
             (0..cells.len())
@@ -103,12 +106,12 @@ fn compare(
             .collect()
     };
     let open: Vec<Lines> = (0..n).map(|_| open_row()).collect();
-    let members: Vec<_> = (0..3)
-        .map(|number| Member { number, rows: pick(probing[0], queens[0]), first_cell: 0 })
+    let sets: Vec<_> = (0..3)
+        .map(|number| ProbingSet { number, rows: pick(probing[0], queens[0]), first_cell: 0 })
         .collect();
     let sliced_rows = pick(sliced[0], queens[1]);
 
-    let xs: Vec<_> = members.iter().map(|member| placements(&open, probing, member.rows)).collect();
+    let xs: Vec<_> = sets.iter().map(|set| placements(&open, probing, set.rows)).collect();
     let ys = placements(&open, sliced, sliced_rows);
     // Enough cells for several tiles of the widest kernel, from one end of the order to the other.
     let some =
@@ -128,19 +131,20 @@ fn compare(
         .iter_mut()
         .flatten()
         .flatten()
-        .for_each(|count| *count = (*count).min(Count::MAX.into()));
+        .for_each(|count| *count = (*count).min(Entry::MAX.into()));
 
     let lattice = |[rows, columns]: [Parity; 2]| Lattice::new(size, &open, rows, columns);
-    let probes = unwatched(|watch| Probes::new(&lattice(probing), members.clone(), &x_sets, watch));
+    let probes = unstoppable(|on_progress| {
+        Probes::new(&lattice(probing), sets.clone(), &x_sets, on_progress)
+    });
     let cells = cells(&lattice(sliced), sliced_rows, y_sets.iter().copied());
     let cells: Vec<_> = cells.iter().map(|cell| cell.repeat(copies as usize)).collect();
     for kernel in Kernel::available() {
         for join in [Join::Dense, Join::Sparse] {
             let case = Case {
                 join,
-                size,
                 probes: &probes,
-                members: members.len(),
+                sets: sets.len(),
                 height: x_sets.len(),
                 cells: &cells,
             };

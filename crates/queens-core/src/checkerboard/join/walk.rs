@@ -2,21 +2,16 @@
 
 use fearless_simd::prelude::*;
 
+use super::packing::{MAX_DEPTH, Packing, PairMasks};
 use super::planes::{self, ABSENT, block_len};
 use super::pool::{Pool, Survivors};
-use super::{Packing, PairMasks};
-use crate::board::Size;
-use crate::checkerboard::lattice::Diagonals;
-use crate::checkerboard::probes::{Node, Probes, Tree};
-use crate::checkerboard::stream::{Spot, Stream};
-use crate::checkerboard::table::{self, Table};
-use crate::work::{Stopped, Watch};
+use super::probes::{Node, Probes, Tree};
+use super::stream::{LatticeSquare, Stream};
+use super::table::{self, Table};
+use crate::checkerboard::rule::lattice::Diagonals;
+use crate::work::{OnProgress, Stopped};
 
-/// The most blocks that meet the probes in one pass. More would push the pair masks out of the
-/// first-level cache.
-pub(super) const MAX_DEPTH: usize = 6;
-
-pub(super) struct Walk<S: Simd, P> {
+pub(crate) struct Walk<S: Simd, P> {
     /// The survivors at each level of the tree.
     pools: Vec<Pool>,
     leaf: Leaf<S, P>,
@@ -34,20 +29,19 @@ struct Leaf<S: Simd, P> {
     masks: [Vec<S::u64s>; 2],
 }
 
-/// Where the counts go: into each member's table from `first_row` on.
+/// Where the counts go: into each set's table from `first_row` on.
 struct Target<'a, 't, 'm, S> {
     tables: &'a mut [Option<&'t mut Table<'m, S>>],
     first_row: usize,
 }
 
 impl<S: Simd, P: Packing<S>> Walk<S, P> {
-    pub fn new(simd: S, size: Size, packing: P) -> Self {
+    pub fn new(simd: S, packing: P) -> Self {
         let vectors = || vec![S::u64s::splat(simd, 0); 256 * MAX_DEPTH];
-        let (bytes, safe, masks) =
-            ((2 * size.get()).div_ceil(8), vectors(), [vectors(), vectors()]);
+        let (safe, masks) = (vectors(), [vectors(), vectors()]);
         Self {
             pools: Vec::new(),
-            leaf: Leaf { simd, packing, bytes, slots: Vec::new(), safe, masks },
+            leaf: Leaf { simd, packing, bytes: 0, slots: Vec::new(), safe, masks },
         }
     }
 
@@ -59,9 +53,10 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
         height: usize,
         first_row: usize,
         tables: &mut [Option<&mut Table<S>>],
-        watch: Watch,
+        on_progress: OnProgress,
     ) -> Result<(), Stopped> {
         let lanes = table::lanes::<S>();
+        self.leaf.bytes = probes.bytes;
         self.pools.resize_with(self.pools.len().max(probes.depth + 1), Pool::default);
         let tags = (0..).map(|cell| P::tag(cell / lanes * height, cell % lanes));
         self.pools[0].fill(cells.iter().zip(tags));
@@ -74,7 +69,7 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
 
         let mut target = Target { tables, first_row };
         for tree in &probes.trees {
-            self.leaf.descend(tree, &tree.root, &mut self.pools, &mut target, watch)?;
+            self.leaf.descend(tree, &tree.root, &mut self.pools, &mut target, on_progress)?;
         }
         Ok(())
     }
@@ -87,21 +82,21 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         node: &Node,
         pools: &mut [Pool],
         target: &mut Target<S>,
-        watch: Watch,
+        on_progress: OnProgress,
     ) -> Result<(), Stopped> {
         let (pool, deeper) = pools.split_first_mut().expect("a pool for each level");
         let survivors = pool.survivors();
         match node {
             _ if survivors.diagonals.is_empty() => {}
-            Node::Leaf(streams) => self.join(&tree.spots, streams, survivors, target),
+            Node::Leaf(streams) => self.join(&tree.squares, streams, survivors, target),
             Node::Fork(branches) => {
-                watch(0.0)?;
+                on_progress(0.0)?;
                 for (queen, node) in branches {
                     self.simd.vectorize(
                         #[inline(always)]
                         || deeper[0].filter(self.simd, pool, *queen),
                     );
-                    self.descend(tree, node, deeper, target, watch)?;
+                    self.descend(tree, node, deeper, target, on_progress)?;
                 }
             }
         }
@@ -110,7 +105,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
 
     fn join(
         &mut self,
-        spots: &[(Spot, [u8; 2])],
+        squares: &[(LatticeSquare, [u8; 2])],
         streams: &[Stream],
         survivors: Survivors,
         target: &mut Target<S>,
@@ -134,7 +129,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
                 MAX_DEPTH => Self::pass::<MAX_DEPTH>,
                 _ => unreachable!("a pass takes 1 to {MAX_DEPTH} blocks"),
             };
-            pass(self, first_slot, spots, streams, tags, target);
+            pass(self, first_slot, squares, streams, tags, target);
             done += depth;
         }
     }
@@ -143,7 +138,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
     fn pass<const D: usize>(
         &mut self,
         first_slot: usize,
-        spots: &[(Spot, [u8; 2])],
+        squares: &[(LatticeSquare, [u8; 2])],
         streams: &[Stream],
         tags: &[u32],
         target: &mut Target<S>,
@@ -159,17 +154,17 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
                 let blocks = slots[first_slot..].chunks_exact_mut(block_len::<S>());
                 for (level, block) in (0..D).zip(blocks) {
                     planes::slice(simd, block, bytes, P::vector_of_bit, &mut planes);
-                    for &(spot, [rising, falling]) in spots {
+                    for &(square, [rising, falling]) in squares {
                         let attacked =
                             planes[usize::from(rising) % 64] | planes[usize::from(falling) % 64];
-                        safe[usize::from(spot)][level] = !attacked;
+                        safe[usize::from(square)][level] = !attacked;
                     }
                 }
             },
         );
-        let mut built: [&[[Spot; 2]]; 2] = [&[], &[]];
+        let mut built: [&[[LatticeSquare; 2]]; 2] = [&[], &[]];
         for stream in streams {
-            let Some(table) = &mut target.tables[stream.member] else { continue };
+            let Some(table) = &mut target.tables[stream.set] else { continue };
             for (half, masks) in [&mut *upper, &mut *lower].into_iter().enumerate() {
                 // Neighbouring row sets often have the same upper rows.
                 if built[half] != &*stream.pairs[half] {
@@ -191,7 +186,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
 #[inline(always)]
 fn build_masks<S: Simd, const D: usize>(
     safe: &PairMasks<S, D>,
-    pairs: &[[Spot; 2]],
+    pairs: &[[LatticeSquare; 2]],
     masks: &mut PairMasks<S, D>,
 ) {
     for (mask, &[a, b]) in masks.iter_mut().zip(pairs) {

@@ -1,0 +1,89 @@
+//! Opens the files that people write, for `queens_core::text` to read.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use queens_core::Puzzle;
+use queens_core::text::{Found, MAX_QUEENS, Reader};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::warning;
+
+/// Far more than a puzzle takes in any layout.
+const MAX_PUZZLE_BYTES: u64 = 1 << 20;
+
+/// A line that goes on for this long with no queen and no number holds no board.
+const LONG_LINE: usize = 1 << 16;
+
+/// What a file is called in messages.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// Reads a file, or standard input for `-`, as UTF-8 whatever its byte-order mark says.
+fn read<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> anyhow::Result<T>) -> Outcome<T> {
+    let open = || {
+        let file: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        read(&mut DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
+    };
+    open().with_context(|| name(path)).map_err(Failure::Refused)
+}
+
+/// Reads a puzzle, and says so if its given queens rule out every solution.
+pub fn puzzle(path: &Path) -> Outcome<Puzzle> {
+    let puzzle: Puzzle = read(path, |file| {
+        let mut bytes = Vec::new();
+        file.take(MAX_PUZZLE_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= MAX_PUZZLE_BYTES,
+            "it is over the limit of 1 MiB for a puzzle"
+        );
+        Ok(String::from_utf8_lossy(&bytes).parse()?)
+    })?;
+    if let Some((one, other)) = puzzle.clash() {
+        warning!("The given queens on {one} and {other} attack each other.");
+    }
+    if let Some(square) =
+        puzzle.given().find(|&given| puzzle.blocked().any(|blocked| blocked == given))
+    {
+        warning!("The given queen on {square} stands on a blocked square.");
+    }
+    Ok(puzzle)
+}
+
+/// Reads boards, holding only a line at a time. A line ends in LF, CRLF or CR.
+pub fn boards(path: &Path, found: impl FnMut(Found)) -> Outcome {
+    read(path, |file| {
+        let (mut file, mut reader) =
+            (BufReader::with_capacity(LONG_LINE, file), Reader::new(found));
+        let (mut line, mut after_cr) = (Vec::new(), false);
+        while let bytes @ [_, ..] = file.fill_buf()? {
+            let end = memchr::memchr2(b'\n', b'\r', bytes);
+            line.extend_from_slice(&bytes[..end.unwrap_or(bytes.len())]);
+            let ending = end.map(|end| bytes[end]);
+            if ending.is_none() {
+                let goes_on = line
+                    .iter()
+                    .rev()
+                    .take(LONG_LINE)
+                    .any(|byte| matches!(byte, b'0'..=b'9' | b'Q' | b'q'));
+                ensure!(
+                    (goes_on || line.len() < LONG_LINE) && line.len() <= 12 * MAX_QUEENS,
+                    "a line is too long for a board"
+                );
+            } else if !(after_cr && line.is_empty() && ending == Some(b'\n')) {
+                reader.line(&String::from_utf8_lossy(&line))?;
+                line.clear();
+            }
+            let used = end.map_or(bytes.len(), |end| end + 1);
+            after_cr = ending == Some(b'\r');
+            file.consume(used);
+        }
+        reader.line(&String::from_utf8_lossy(&line))?;
+        Ok(reader.end()?)
+    })
+}

@@ -1,0 +1,54 @@
+//! What a command refuses before the work, and what it must then get through.
+
+use crate::{Home, Ran};
+
+fn with_env(arguments: &str, env: &[(&str, &str)]) -> Ran {
+    Home::new().command(arguments).envs(env.iter().copied()).output().unwrap().into()
+}
+
+#[test]
+fn a_count_that_cannot_fit_is_refused_at_once_and_leaves_no_file() {
+    with_env("count 24 -t 16", &[("SLURM_MEM_PER_NODE", "500")]).refuses("or fewer");
+    // If 23 were begun, this would take minutes.
+    with_env("count 23..27 -t 1", &[("SLURM_MEM_PER_NODE", "250")]).refuses("Free some memory");
+    let home = Home::new();
+    let mut command = home.command("count 24 --checkpoint saved");
+    Ran::from(command.env("SLURM_MEM_PER_NODE", "40").output().unwrap())
+        .refuses("Free some memory");
+    assert!(!home.path("saved").exists());
+}
+
+#[test]
+fn a_jobs_own_memory_wins_over_an_inherited_limit() {
+    let env =
+        [("SLURM_MEM_PER_NODE", "99000"), ("SLURM_MEM_PER_CPU", "10"), ("SLURM_CPUS_ON_NODE", "4")];
+    with_env("count 18 -t 16", &env).refuses("is available");
+    with_env("count 18 --max-threads 16", &env).gives("666090624\n").says("Using ");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_threads_that_are_advised_fit_the_address_space() {
+    for kibibytes in [120_000, 250_000, 500_000, 900_000] {
+        let count = |threads: &str| {
+            Home::new().shell(&format!(r#"ulimit -v {kibibytes}; "$0" count 18 -t {threads}"#))
+        };
+        let refusal = count("16").exits(2).err;
+        let advised = refusal.split_once("--threads ").unwrap().1.split(' ').next().unwrap();
+        count(advised).gives("666090624\n");
+    }
+}
+
+#[test]
+fn thousands_of_threads_come_to_an_end() {
+    Home::new().run("list 8 --limit 1 -t 2000 --format columns").gives("1 5 8 6 3 7 2 4\n");
+    Home::new().run("count 15 --method backtrack -t 4096").gives("2279184\n");
+}
+
+#[test]
+fn a_sheet_that_cannot_hold_the_boards_is_refused() {
+    let home = Home::new();
+    home.run("list 32 --format svg").refuses("--limit");
+    home.run("list 11 --format svg --distinct").exits(0);
+    home.pipe("n = 30\nblocks = [[1, 1]]", "list --board - --format svg").refuses("--limit");
+}

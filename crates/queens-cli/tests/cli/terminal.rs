@@ -1,0 +1,55 @@
+//! What a user sees on a terminal.
+
+use std::fs::File;
+use std::io::Read;
+use std::process::Stdio;
+
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{Winsize, tcsetwinsize};
+
+use crate::Home;
+
+/// All that a command writes to a terminal of 60 columns, when it is interrupted once it has shown `text`.
+fn screen(home: &Home, arguments: &str, text: &str) -> String {
+    let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    pty::unlockpt(&master).unwrap();
+    tcsetwinsize(&master, Winsize { ws_row: 24, ws_col: 60, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
+    let terminal = File::options()
+        .write(true)
+        .open(pty::ptsname(&master, []).unwrap().to_str().unwrap())
+        .unwrap();
+    let mut child = home
+        .command(arguments)
+        .env("TERM", "xterm")
+        .stdout(Stdio::null())
+        .stderr(terminal)
+        .spawn()
+        .unwrap();
+
+    let (mut master, mut shown, mut chunk) = (File::from(master), Vec::new(), [0; 4096]);
+    while let Ok(len @ 1..) = master.read(&mut chunk) {
+        shown.extend(&chunk[..len]);
+        if String::from_utf8_lossy(&shown).contains(text) {
+            kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        }
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(130), "{}", String::from_utf8_lossy(&shown));
+    String::from_utf8(shown).unwrap()
+}
+
+#[test]
+fn the_bar_shows_the_first_row_within_the_screen_and_is_cleared() {
+    let shown = screen(&Home::new(), "count 21 --method backtrack -t 40", "waiting");
+    assert!(shown.contains("Q(21)") && shown.contains('─') && shown.contains("s spent"), "{shown}");
+    let plain = console::strip_ansi_codes(&shown).into_owned();
+    assert!(plain.contains("first row ▒·········· 0 done, 1 running, 10 waiting"), "{plain}");
+    assert!(plain.split(['\r', '\n']).all(|frame| frame.chars().count() <= 2 * 60), "{plain}");
+    let after = shown.rsplit_once("\x1b[2K").unwrap().1;
+    assert_eq!(console::strip_ansi_codes(after).trim(), "Stopped.");
+}
+
+#[test]
+fn a_long_plan_shows_that_it_is_being_made() {
+    assert!(screen(&Home::new(), "count 32", "Planning Q(32)").contains("spent"));
+}

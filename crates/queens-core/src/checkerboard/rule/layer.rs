@@ -1,0 +1,249 @@
+//! A layer: the solutions with the same number of queens on the major colour, and the same first row
+//! of R1. Its cases are numbered by the ranks of R1 and R2.
+
+use std::ops::{Index, Not};
+
+use super::half::{Half, Parity, Shape};
+use super::lattice::Lattice;
+use super::moments::{Moments, fit_on_one_colour};
+use super::symmetry::{Rival, Symmetry, WeightFactors};
+use crate::board::{Puzzle, Size};
+use crate::work::{Area, Rule};
+
+/// Which of the major colour's two sets of rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RowSet {
+    R1,
+    R2,
+}
+
+impl Not for RowSet {
+    type Output = Self;
+    fn not(self) -> Self {
+        [Self::R2, Self::R1][self]
+    }
+}
+
+impl<T> Index<RowSet> for [T; 2] {
+    type Output = T;
+    fn index(&self, set: RowSet) -> &T {
+        &self[set as usize]
+    }
+}
+
+impl<T> Index<Colour> for [T; 2] {
+    type Output = T;
+    fn index(&self, colour: Colour) -> &T {
+        &self[usize::from(colour != Colour::Major)]
+    }
+}
+
+/// The colour that is counted, and for the minor one, how far the major one has slid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Colour {
+    Major,
+    Minor { slide: usize },
+}
+
+impl Colour {
+    pub const BOTH: [Self; 2] = [Self::Major, Self::Minor { slide: 0 }];
+}
+
+/// A set R1 or R2.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rows {
+    pub rank: usize,
+    pub lines: Half,
+    /// The share of the ways to put a queen in each row of its parity that use open squares only.
+    pub openness: f64,
+    /// About its placements on a plain board, over the mean for so many rows.
+    pub abundance: f64,
+    shape: Shape,
+    room: usize,
+    moments: Moments,
+}
+
+/// A set Ce or Co.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Columns {
+    pub lines: Half,
+    rival: Rival,
+}
+
+impl Columns {
+    pub fn factors(self, first: Rows) -> Option<WeightFactors> {
+        self.rival.factors(first.shape)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub size: Size,
+    pub symmetry: Symmetry,
+    /// The queens of the major colour.
+    pub queens: usize,
+    /// The first row of R1; 0 in a puzzle.
+    pub offset: usize,
+    /// The side of the least square of ranks that holds the layer.
+    pub side: usize,
+    /// By the parity of their rows and of their columns.
+    lattices: [[Lattice; 2]; 2],
+    /// The sets R1 and R2 that the open squares allow, by rank.
+    rows: [Vec<Rows>; 2],
+    /// The sets Ce and Co that the open squares allow. Those that a shape of R1 admits are a tail.
+    columns: [Vec<Columns>; 2],
+}
+
+impl Layer {
+    /// The layers that can hold solutions of the puzzle.
+    pub fn all(puzzle: &Puzzle, rule: Rule) -> Vec<Self> {
+        let (size, n) = (puzzle.size(), puzzle.size().get());
+        let mut layers = Vec::new();
+        for queens in (0..=n).filter(|&k| fit_on_one_colour(k, n) && fit_on_one_colour(n - k, n)) {
+            let Some(symmetry) = Symmetry::of(rule, n, queens) else { continue };
+            let layer = |offset| Self::new(puzzle, symmetry, queens, offset);
+            let is_empty = |layer: &Self| {
+                layer.rows.iter().any(Vec::is_empty) || layer.columns.iter().any(Vec::is_empty)
+            };
+            layers.extend(symmetry.offsets(size).map(layer).take_while(|layer| !is_empty(layer)));
+        }
+        layers
+    }
+
+    fn new(puzzle: &Puzzle, symmetry: Symmetry, queens: usize, offset: usize) -> Self {
+        let (size, open) = (puzzle.size(), puzzle.open_squares());
+        let lattices =
+            Parity::BOTH.map(|rows| Parity::BOTH.map(|of| Lattice::new(size, &open, rows, of)));
+        let rankings = [
+            symmetry.first_rows(size, offset, queens.div_ceil(2)),
+            symmetry.second_rows(size, offset, queens / 2),
+        ];
+        let side = rankings[RowSet::R1].len().max(rankings[RowSet::R2].len()).next_power_of_two();
+        let (rows, columns) = Default::default();
+        let mut layer = Self { size, symmetry, queens, offset, side, lattices, rows, columns };
+        layer.rows = [RowSet::R1, RowSet::R2].map(|which| layer.open_rows(which, &rankings[which]));
+        layer.columns = Parity::BOTH.map(|parity| layer.open_columns(parity));
+        layer
+    }
+
+    fn open_rows(&self, which: RowSet, ranking: &[Half]) -> Vec<Rows> {
+        let share = |colour, rows: Half| {
+            let parity = Parity::BOTH.into_iter().find(|&of| self.meeting(colour, of) == which);
+            let lattice = &self.lattices[rows.parity][parity.expect("R1 and R2 meet one each")];
+            let share = |row: usize| lattice.open[row].len() as f64 / lattice.width.max(1) as f64;
+            rows.set.iter().map(share).product::<f64>()
+        };
+        let rows = ranking.iter().enumerate().map(|(rank, &lines)| {
+            let [major, minor] = Colour::BOTH;
+            let openness = share(major, lines) * share(minor, lines.complement(self.size));
+            Rows {
+                rank,
+                lines,
+                openness,
+                abundance: lines.abundance(self.size),
+                shape: lines.shape(),
+                room: lines.room(self.size),
+                moments: Moments::of(lines),
+            }
+        });
+        rows.filter(|rows| rows.openness > 0.0).collect()
+    }
+
+    fn open_columns(&self, parity: Parity) -> Vec<Columns> {
+        let open = Colour::BOTH.map(|colour| (colour, self.lattice(colour, parity).open_columns()));
+        let mut columns: Vec<_> = (parity.sets(self.size, self.queens_on(Colour::Major, parity)))
+            .filter_map(|lines| {
+                Some(Columns { lines, rival: self.symmetry.columns(self.size, lines)? })
+            })
+            .filter(|&of| {
+                open.iter()
+                    .all(|&(colour, open)| (self.columns_of(colour, of).set - open).is_empty())
+            })
+            .collect();
+        columns.sort_by_key(|columns| columns.rival.least());
+        columns
+    }
+
+    /// Whose parity of rows, that of R1 or of R2, meets columns of this parity in `colour`.
+    pub fn meeting(&self, colour: Colour, columns: Parity) -> RowSet {
+        // On an odd board the dark queens are odd in number. If the major ones are not, they are
+        // the light ones, whose even rows meet odd columns.
+        let crossed = self.size.get() % 2 != self.queens % 2;
+        if crossed ^ (colour != Colour::Major) ^ (columns == Parity::Odd) {
+            RowSet::R2
+        } else {
+            RowSet::R1
+        }
+    }
+
+    /// The lattice of this colour on columns of this parity.
+    pub fn lattice(&self, colour: Colour, columns: Parity) -> &Lattice {
+        let slide = if let Colour::Minor { slide } = colour { slide } else { 0 };
+        &self.lattices[Parity::of(self.offset + slide + self.meeting(colour, columns) as usize)]
+            [columns]
+    }
+
+    pub fn queens_of(&self, colour: Colour) -> usize {
+        [self.queens, self.size.get() - self.queens][colour]
+    }
+
+    /// The queens of this colour on columns of this parity.
+    pub fn queens_on(&self, colour: Colour, columns: Parity) -> usize {
+        let major = (self.queens + 1 - self.meeting(Colour::Major, columns) as usize) / 2;
+        if colour == Colour::Major { major } else { columns.lines(self.size) - major }
+    }
+
+    /// The rows that `colour` takes when the major colour, before it slides, takes `rows`.
+    pub fn rows_of(&self, colour: Colour, rows: Rows) -> Half {
+        match colour {
+            Colour::Major => rows.lines,
+            Colour::Minor { slide } => rows.lines.slid(slide).complement(self.size),
+        }
+    }
+
+    /// The columns that `colour` takes when the major colour takes `columns`.
+    pub fn columns_of(&self, colour: Colour, columns: Columns) -> Half {
+        if colour == Colour::Major { columns.lines } else { columns.lines.complement(self.size) }
+    }
+
+    /// How many pairs of row sets it has, counted or not.
+    pub fn pairs(&self) -> usize {
+        self.rows.iter().map(Vec::len).product()
+    }
+
+    /// The sets R1 and R2 of an area.
+    pub fn rows(&self, area: &Area) -> [&[Rows]; 2] {
+        [RowSet::R1, RowSet::R2].map(|which| {
+            let from = |rank| self.rows[which].partition_point(|rows| rows.rank < rank);
+            &self.rows[which][from(area[which].start)..from(area[which].end)]
+        })
+    }
+
+    /// The column sets of one parity that are counted with this R1.
+    pub fn columns(&self, parity: Parity, first: Rows) -> &[Columns] {
+        let all = &self.columns[parity];
+        &all[all.partition_point(|columns| !columns.rival.admits(first.shape))..]
+    }
+
+    /// Every slide that some pair of an area has the room for.
+    pub fn slides_within(&self, area: &Area) -> impl Iterator<Item = usize> + use<> {
+        let [first, second] = self.rows(area).map(|sets| sets.iter().map(|rows| rows.room).max());
+        self.symmetry.slides(first.min(second).unwrap_or(0))
+    }
+
+    /// The slides at which R1 and R2 are counted, each with the factors of the rows there.
+    pub fn slides(
+        &self,
+        [first, second]: [Rows; 2],
+    ) -> impl Iterator<Item = (usize, WeightFactors)> {
+        let Self { size, symmetry, .. } = *self;
+        let fit = || (first.moments + second.moments).fit_on_one_colour(size.get());
+        let unslid = symmetry.second_rival(second.lines).factors(first.shape).filter(|_| fit());
+        let unslid = unslid.map(|second| second.and(symmetry.first_factors(first.lines)));
+        symmetry.slides(first.room.min(second.room)).filter_map(move |slide| {
+            let left =
+                |rows: Rows| symmetry.slid_rival(size, rows.lines, slide).factors(first.shape);
+            Some((slide, unslid?.and(left(first)?).and(left(second)?)))
+        })
+    }
+}

@@ -1,0 +1,139 @@
+use fastrand::Rng;
+
+use super::units::{Engine, Plan};
+use crate::backtrack::Backtrack;
+use crate::board::Square;
+use crate::checkerboard::{self, Scratch};
+use crate::kernel::Kernel;
+use crate::work::{OnProgress, Orientation, Part, Sixths, Stopped};
+
+/// Solves parts of a plan, one after another. Each thread needs its own.
+///
+/// ```
+/// use queens_core::{Kernel, Method, Plan, Size, Solver, Tally};
+///
+/// let plan = Plan::new(Size::new(12)?, Method::Checkerboard);
+/// let (mut solver, mut tally) = (Solver::new(&plan, Kernel::best()), Tally::new(&plan));
+/// for unit in plan.units() {
+///     assert!(tally.count().is_err());
+///     tally.add(&unit.part, solver.solve(&unit.part, &mut |_share_done| Ok(()))?);
+/// }
+/// assert_eq!(tally.count()?.solutions, 14_200);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Solver<'a> {
+    plan: &'a Plan,
+    kernel: Kernel,
+    orientation: Orientation,
+    scratch: Scratch,
+}
+
+/// As much of a part as fits in memory at a time. Most parts are one batch.
+pub struct Batch<'a>(Work<'a, checkerboard::Batch<'a>>);
+
+/// A batch that is prepared. Its bands are independent, so several threads may share them.
+pub struct Bands<'a>(Work<'a, Box<checkerboard::Bands<'a>>>);
+
+enum Work<'a, C> {
+    Backtrack(&'a Backtrack, Box<[Square]>),
+    Checkerboard(C),
+}
+
+impl<'a> Solver<'a> {
+    /// A solver in the usual orientation.
+    pub fn new(plan: &'a Plan, kernel: Kernel) -> Self {
+        Self { plan, kernel, orientation: Orientation::Usual, scratch: Scratch::default() }
+    }
+
+    /// The same solver in another orientation.
+    pub fn by(self, orientation: Orientation) -> Self {
+        Self { orientation, ..self }
+    }
+
+    /// The solutions that a part stands for, its mirror images included.
+    ///
+    /// # Panics
+    /// If the plan does not [know](Plan::knows) the part. So do the other methods.
+    pub fn solve(&mut self, part: &Part, on_progress: OnProgress) -> Result<Sixths, Stopped> {
+        let mut subtotal = Sixths(0);
+        for batch in self.batches(part) {
+            let bands = batch.prepare(on_progress)?;
+            for band in 0..bands.count() {
+                subtotal = subtotal + self.solve_band(&bands, band, on_progress)?;
+            }
+        }
+        Ok(subtotal)
+    }
+
+    /// The batches of a part.
+    pub fn batches(&self, part: &Part) -> Vec<Batch<'a>> {
+        assert!(self.plan.knows(part), "{part} is no part of this plan");
+        match (&self.plan.engine, part) {
+            (Engine::Backtrack(search), Part::Prefix(queens)) => {
+                vec![Batch(Work::Backtrack(search, queens.clone()))]
+            }
+            (Engine::Checkerboard(board), Part::Ranks(square)) => {
+                let batches = board.batches(*square, self.kernel, self.orientation);
+                batches.into_iter().map(|batch| Batch(Work::Checkerboard(batch))).collect()
+            }
+            _ => unreachable!("a plan knows only its own method's parts"),
+        }
+    }
+
+    /// The subtotal of one band. `on_progress` hears shares of the whole part.
+    pub fn solve_band(
+        &mut self,
+        bands: &Bands,
+        band: usize,
+        on_progress: OnProgress,
+    ) -> Result<Sixths, Stopped> {
+        match &bands.0 {
+            Work::Backtrack(search, queens) => search.count(queens, self.orientation, on_progress),
+            Work::Checkerboard(bands) => bands.count(band, &mut self.scratch, on_progress),
+        }
+    }
+
+    /// The seconds that [`solve`](Self::solve) would take, from timing a random slice of the part.
+    /// One answer may be far off, but the mean over many seeds is right.
+    pub fn rehearse(
+        &mut self,
+        part: &Part,
+        seed: u64,
+        on_progress: OnProgress,
+    ) -> Result<f64, Stopped> {
+        let (rng, mut batches) = (&mut Rng::with_seed(seed), self.batches(part));
+        let mut mark = f64::from(rng.u32(..)) / f64::from(u32::MAX);
+        while let Some(Batch(work)) = batches.pop() {
+            match work {
+                Work::Backtrack(search, queens) => {
+                    return search.rehearse(&queens, rng, on_progress);
+                }
+                Work::Checkerboard(batch) if mark <= batch.share || batches.is_empty() => {
+                    return batch.rehearse(rng, &mut self.scratch, on_progress);
+                }
+                Work::Checkerboard(batch) => mark -= batch.share,
+            }
+        }
+        Ok(0.0)
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// Builds what all its bands share.
+    pub fn prepare(self, on_progress: OnProgress) -> Result<Bands<'a>, Stopped> {
+        Ok(Bands(match self.0 {
+            Work::Backtrack(search, queens) => Work::Backtrack(search, queens),
+            Work::Checkerboard(batch) => Work::Checkerboard(batch.prepare(on_progress)?.into()),
+        }))
+    }
+}
+
+impl Bands<'_> {
+    /// How many there are: at least one.
+    pub fn count(&self) -> usize {
+        match &self.0 {
+            Work::Backtrack(..) => 1,
+            Work::Checkerboard(bands) => bands.len(),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+use super::choice::Unfit;
+use crate::backtrack::Backtrack;
+use crate::checkerboard::Checkerboard;
+use crate::work::{Method, Part, Problem, Rule, Unit};
+
+/// A problem, cut into units by one method. The units and their order do not depend on the
+/// threads, the kernel or the machine.
+///
+/// ```
+/// use queens_core::{Kernel, Method, Plan, Problem, Size};
+///
+/// let problem = Problem { by_first_row: true, ..Size::new(8)?.into() };
+/// let count = Plan::new(problem, Method::Backtrack).count(Kernel::best())?;
+/// assert_eq!(count.solutions, 92);
+/// assert_eq!(count.by_first_row.unwrap(), [4, 8, 16, 18, 18, 16, 8, 4]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Plan {
+    problem: Problem,
+    rule: Rule,
+    pub(super) engine: Engine,
+    units: Vec<Unit>,
+}
+
+#[derive(Debug)]
+pub(super) enum Engine {
+    Backtrack(Box<Backtrack>),
+    Checkerboard(Box<Checkerboard>),
+}
+
+impl Plan {
+    /// Cuts the problem into units, by the best rule of a method.
+    ///
+    /// # Panics
+    /// If the method cannot count the problem. [`Rule::best_for`] reports that as an error.
+    pub fn new(problem: impl Into<Problem>, method: Method) -> Self {
+        let problem = problem.into();
+        let plan = Rule::best_for(&problem, method).and_then(|rule| Self::by_rule(problem, rule));
+        plan.unwrap_or_else(|unfit| panic!("{unfit}"))
+    }
+
+    /// Cuts the problem into units by this rule, as a saved count must be.
+    pub fn by_rule(problem: Problem, rule: Rule) -> Result<Self, Unfit> {
+        rule.holds_for(&problem)?;
+        let engine = match rule.method() {
+            Method::Backtrack => Engine::Backtrack(Backtrack::new(&problem, rule).into()),
+            Method::Checkerboard => Engine::Checkerboard(Checkerboard::new(&problem, rule).into()),
+        };
+        let units = match &engine {
+            Engine::Backtrack(search) => search.units(),
+            Engine::Checkerboard(board) => board.units(),
+        };
+        Ok(Self { problem, rule, engine, units })
+    }
+
+    /// What it counts.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// How it counts.
+    pub fn method(&self) -> Method {
+        self.rule.method()
+    }
+
+    /// What its parts mean.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Disjoint units that hold all the solutions.
+    pub fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
+    /// The column of the first row's queen in all solutions of a part, if the plan is split by her.
+    /// Backtracking on a plain board always is, and any count is when it is by first row.
+    pub fn first_column(&self, part: &Part) -> Option<u8> {
+        match (&self.engine, part) {
+            (Engine::Backtrack(search), Part::Prefix(queens)) => search.first_column(queens),
+            (_, Part::Ranks(square)) => square.layer.first_column,
+            _ => None,
+        }
+    }
+
+    /// The columns that [`first_column`](Self::first_column) can give, in order.
+    pub fn first_columns(&self) -> impl Iterator<Item = u8> {
+        let is_split = self.rule == Rule::LeftHalfByRows || self.problem.by_first_row;
+        self.problem.searched_columns().iter().filter(move |_| is_split).map(|column| column as u8)
+    }
+
+    /// The cost of any part that it knows, on the scale of its units.
+    pub fn cost(&self, part: &Part) -> f64 {
+        let cost = match (&self.engine, part) {
+            (Engine::Backtrack(search), Part::Prefix(queens)) => search.cost_of(queens),
+            (Engine::Checkerboard(board), Part::Ranks(square)) => board.unit(*square).cost,
+            _ => 0.0,
+        };
+        cost.max(f64::MIN_POSITIVE)
+    }
+
+    /// How many threads some of its units can keep busy. They may share the bands of one.
+    pub fn useful_threads(&self, units: &[Unit]) -> usize {
+        match &self.engine {
+            Engine::Backtrack(_) => units.len(),
+            Engine::Checkerboard(board) => units.len() * board.bands(),
+        }
+    }
+
+    /// About the most bytes that one thread needs.
+    pub fn bytes_per_thread(&self) -> u64 {
+        /// Its stack, and the scratch memory of the joins.
+        const BASE: u64 = 4 << 20;
+        let Engine::Checkerboard(board) = &self.engine else { return BASE };
+        let squares = self.units.iter().filter_map(|unit| match unit.part {
+            Part::Ranks(square) => Some(square),
+            Part::Prefix(_) => None,
+        });
+        BASE + board.memory(squares) as u64
+    }
+
+    /// Whether this is a part of the plan's work, however that is cut into units.
+    pub fn knows(&self, part: &Part) -> bool {
+        match (&self.engine, part) {
+            (Engine::Backtrack(search), Part::Prefix(queens)) => search.knows(queens),
+            (Engine::Checkerboard(board), Part::Ranks(square)) => board.knows(*square),
+            _ => false,
+        }
+    }
+
+    /// The next larger part that holds a known one.
+    pub(super) fn parent(&self, part: &Part) -> Option<Part> {
+        match (&self.engine, part) {
+            (Engine::Checkerboard(board), Part::Ranks(square)) => {
+                board.parent(*square).map(Part::Ranks)
+            }
+            (_, Part::Prefix(queens)) => {
+                queens.split_last().map(|(_, rest)| Part::Prefix(rest.into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The next smaller parts of a known one, as far as they can hold solutions. Only their costs
+    /// relative to each other mean anything.
+    pub(super) fn children(&self, part: &Part) -> Vec<Unit> {
+        match (&self.engine, part) {
+            (Engine::Backtrack(search), Part::Prefix(queens)) => search.children(queens),
+            (Engine::Checkerboard(board), Part::Ranks(square)) => board.children(*square),
+            _ => Vec::new(),
+        }
+    }
+}

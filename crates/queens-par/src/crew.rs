@@ -1,0 +1,222 @@
+//! How the threads share units. Each takes the next from one counter, because rayon's own ranges
+//! would leave threads idle behind an uneven one. When none is left, a thread takes bands of the
+//! units that are still running.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use queens_core::plan::{Bands, OnProgress, Sixths};
+use queens_core::{Solver, Stopped, Unit};
+
+use crate::progress::Progress;
+
+/// The result of one unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Solved {
+    /// The solutions that it stands for.
+    pub subtotal: Sixths,
+    /// Its time, summed over the threads that took part.
+    pub time: Duration,
+}
+
+/// What one thread did without a break: it prepared a batch of a unit, or solved a band of one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    /// From 0.
+    pub thread: usize,
+    /// The unit's place in the queue.
+    pub unit: usize,
+    /// The batch of the unit, and the band of that unless it was being prepared.
+    pub step: (usize, Option<usize>),
+    /// When it began.
+    pub start: Instant,
+    /// When it ended.
+    pub end: Instant,
+}
+
+/// What the threads of one run share.
+pub(crate) struct Crew<'a> {
+    units: &'a [Unit],
+    progress: &'a Progress,
+    next: AtomicUsize,
+    offers: Mutex<Offers<'a>>,
+    offered: Condvar,
+    /// Kept only if someone wants them.
+    spans: Option<Mutex<Vec<Span>>>,
+}
+
+struct Offers<'a> {
+    batches: Vec<Weak<Shared<'a>>>,
+    /// The threads that still have units of their own, and so may offer more.
+    owners: usize,
+}
+
+/// A prepared batch.
+struct Shared<'a> {
+    bands: Bands<'a>,
+    next: AtomicUsize,
+    unit: usize,
+    batch: usize,
+    /// Its unit's sum so far, and how many bands and unprepared batches that still lacks.
+    sum: Arc<Mutex<(Solved, usize)>>,
+}
+
+/// One thread of a crew.
+struct Hand<'c, 'a> {
+    crew: &'c Crew<'a>,
+    thread: usize,
+    solver: Solver<'a>,
+    finished: Sender<(usize, Solved)>,
+    spans: Vec<Span>,
+}
+
+/// A panic in another thread ends the run by itself.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Crew<'a> {
+    pub fn new(units: &'a [Unit], progress: &'a Progress, threads: usize, timed: bool) -> Self {
+        let offers = Mutex::new(Offers { batches: Vec::new(), owners: threads });
+        Self {
+            units,
+            progress,
+            next: 0.into(),
+            offers,
+            offered: Condvar::new(),
+            spans: timed.then(Mutex::default),
+        }
+    }
+
+    /// How many units have been begun.
+    pub fn begun(&self) -> usize {
+        self.next.load(Relaxed)
+    }
+
+    /// What the threads did, if the crew is timed.
+    pub fn spans(&self) -> Vec<Span> {
+        self.spans.iter().flat_map(|spans| std::mem::take(&mut *locked(spans))).collect()
+    }
+
+    /// The whole work of one thread.
+    pub fn work(&self, thread: usize, solver: Solver<'a>, finished: Sender<(usize, Solved)>) {
+        /// Tells the waiting threads, even in a panic.
+        struct Owner<'c, 'a>(&'c Crew<'a>);
+        impl Drop for Owner<'_, '_> {
+            fn drop(&mut self) {
+                let mut offers = locked(&self.0.offers);
+                offers.owners -= 1;
+                if offers.owners == 0 {
+                    self.0.offered.notify_all();
+                }
+            }
+        }
+        let (mut hand, owner) =
+            (Hand { crew: self, thread, solver, finished, spans: Vec::new() }, Owner(self));
+        while let unit = self.next.fetch_add(1, Relaxed)
+            && unit < self.units.len()
+            && hand.own(unit).is_ok()
+        {}
+        drop(owner);
+        while let Some(shared) = self.offer()
+            && hand.solve_bands(&shared).is_ok()
+        {}
+        self.spans.iter().for_each(|spans| locked(spans).append(&mut hand.spans));
+    }
+
+    /// The batch with the most work left. It waits for one as long as one may come.
+    fn offer(&self) -> Option<Arc<Shared<'a>>> {
+        let left = |shared: &Shared| {
+            let bands = shared.bands.count();
+            self.units[shared.unit].cost * bands.saturating_sub(shared.next.load(Relaxed)) as f64
+                / bands as f64
+        };
+        let mut offers = locked(&self.offers);
+        loop {
+            let open = offers
+                .batches
+                .iter()
+                .filter_map(Weak::upgrade)
+                .map(|shared| (left(&shared), shared));
+            match open.filter(|&(left, _)| left > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)) {
+                None if offers.owners > 0 => offers = self.offered.wait(offers).ok()?,
+                best => return best.map(|(_, shared)| shared),
+            }
+        }
+    }
+}
+
+impl Hand<'_, '_> {
+    fn own(&mut self, unit: usize) -> Result<(), Stopped> {
+        let batches = self.solver.batches(&self.crew.units[unit].part);
+        if batches.is_empty() {
+            let _ = self.finished.send((unit, Solved::default()));
+        }
+        let sum = Arc::new(Mutex::new((Solved::default(), batches.len())));
+        for (batch, unprepared) in batches.into_iter().enumerate() {
+            let (bands, time) =
+                self.timed(unit, (batch, None), |_, on_progress| unprepared.prepare(on_progress))?;
+            let count = bands.count();
+            let shared =
+                Arc::new(Shared { bands, next: 0.into(), unit, batch, sum: Arc::clone(&sum) });
+            self.add(&shared, Solved { subtotal: Sixths(0), time }, count);
+            if count > 1 {
+                let mut offers = locked(&self.crew.offers);
+                offers.batches.retain(|batch| batch.strong_count() > 0);
+                offers.batches.push(Arc::downgrade(&shared));
+                (1..count).for_each(|_| self.crew.offered.notify_one());
+            }
+            self.solve_bands(&shared)?;
+        }
+        Ok(())
+    }
+
+    fn solve_bands(&mut self, shared: &Shared) -> Result<(), Stopped> {
+        while let band = shared.next.fetch_add(1, Relaxed)
+            && band < shared.bands.count()
+        {
+            let (subtotal, time) =
+                self.timed(shared.unit, (shared.batch, Some(band)), |solver, on_progress| {
+                    solver.solve_band(&shared.bands, band, on_progress)
+                })?;
+            self.add(shared, Solved { subtotal, time }, 0);
+        }
+        Ok(())
+    }
+
+    /// Adds a step to its unit, which now lacks `more` new ones. The last step reports the unit.
+    fn add(&self, shared: &Shared, step: Solved, more: usize) {
+        let (sum, lacking) = &mut *locked(&shared.sum);
+        *sum = Solved { subtotal: sum.subtotal + step.subtotal, time: sum.time + step.time };
+        *lacking = *lacking + more - 1;
+        if *lacking == 0 {
+            let _ = self.finished.send((shared.unit, *sum));
+        }
+    }
+
+    fn timed<T>(
+        &mut self,
+        unit: usize,
+        step: (usize, Option<usize>),
+        work: impl FnOnce(&mut Solver, OnProgress) -> Result<T, Stopped>,
+    ) -> Result<(T, Duration), Stopped> {
+        let (Crew { units, progress, .. }, thread) = (self.crew, self.thread);
+        progress.check()?;
+        let start = Instant::now();
+        let result = work(&mut self.solver, &mut |share| {
+            progress.advance(thread, share * units[unit].cost);
+            progress.check()
+        })?;
+        let end = Instant::now();
+        self.spans.extend(self.crew.spans.as_ref().map(|_| Span {
+            thread,
+            unit,
+            step,
+            start,
+            end,
+        }));
+        Ok((result, end - start))
+    }
+}

@@ -1,0 +1,145 @@
+//! Recomputes a sample of the records in another way than they were made.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+
+use queens_core::plan::{Orientation, Sixths};
+use queens_core::{Kernel, Plan, Unit};
+
+use super::records::{Entry, Records};
+use super::shard::Shard;
+use crate::error::Error;
+use crate::progress::Progress;
+use crate::runner::{Runner, cores};
+
+/// What to audit. The default is 20 records on every core, by a seed that nobody can know before.
+#[derive(Clone, Copy, Debug)]
+pub struct Audit {
+    /// How many records to draw. Those that disagree with each other are always added.
+    pub sample: usize,
+    /// The same seed and records give the same sample.
+    pub seed: u64,
+    /// The share of the sample to recompute here.
+    pub shard: Shard,
+    /// The most threads to use.
+    pub threads: NonZeroUsize,
+}
+
+/// What an audit found.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    /// How many records were recomputed.
+    pub audited: usize,
+    /// Their share of the cost of all records.
+    pub cost_share: f64,
+    /// The share of the whole count that the records cover, or none if they cover all of it.
+    pub partial: Option<f64>,
+    /// The kernels that recomputed them.
+    pub kernels: BTreeSet<&'static str>,
+    /// The records that came out otherwise.
+    pub differences: Vec<Difference>,
+    /// How many lines are no sound records.
+    pub damaged: usize,
+}
+
+/// A record that the audit contradicts.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The record.
+    pub entry: Entry,
+    /// What the audit found instead.
+    pub recomputed: Sixths,
+    /// With which kernel.
+    pub kernel: Kernel,
+}
+
+impl Default for Audit {
+    fn default() -> Self {
+        // The system's randomness keys the hash. With 53 bits, any reader of JSON keeps the seed whole.
+        Self {
+            sample: 20,
+            seed: RandomState::new().hash_one(()) >> 11,
+            shard: Shard::WHOLE,
+            threads: cores(),
+        }
+    }
+}
+
+impl Findings {
+    /// Whether nothing is wrong.
+    pub fn passed(&self) -> bool {
+        self.differences.is_empty() && self.damaged == 0
+    }
+}
+
+impl Audit {
+    /// Audits. The cost in `progress` goes from 0 to 1.
+    pub fn run(
+        &self,
+        plan: &Plan,
+        records: &Records,
+        progress: &Progress,
+    ) -> Result<Findings, Error> {
+        let (ledger, _, conflicts) = records.reconcile(plan);
+        // They are drawn in the order of their parts, so the order of files and lines does not matter.
+        let mut numbers: Vec<_> = (0..records.entries.len()).collect();
+        numbers.sort_by_key(|&number| {
+            (&records.entries[number].record.part, records.entries[number].record.subtotal)
+        });
+        fastrand::Rng::with_seed(self.seed).shuffle(&mut numbers);
+        numbers.truncate(self.sample);
+        let disputed = conflicts.into_iter().flat_map(|conflict| conflict.notes);
+        let sample: BTreeSet<_> = self.shard.deal(numbers).chain(disputed).collect();
+        let sample: Vec<_> = sample.into_iter().map(|number| &records.entries[number]).collect();
+
+        let cost = |entry: &Entry| plan.cost(&entry.record.part);
+        let sum = |units: &[Unit]| units.iter().map(|unit| unit.cost).sum::<f64>();
+        let (sampled, missing) =
+            (sample.iter().map(|entry| cost(entry)).sum::<f64>(), ledger.missing(plan.units()));
+        let mut findings = Findings {
+            audited: sample.len(),
+            cost_share: if sampled > 0.0 {
+                sampled / records.entries.iter().map(cost).sum::<f64>()
+            } else {
+                0.0
+            },
+            partial: (!missing.is_empty()).then(|| 1.0 - sum(&missing) / sum(plan.units())),
+            damaged: records.damaged.len(),
+            ..Findings::default()
+        };
+
+        let kernels = Kernel::available();
+        let other_kernel = |entry: &Entry| {
+            *kernels
+                .iter()
+                .find(|kernel| kernel.name() != entry.record.kernel)
+                .unwrap_or(&kernels[0])
+        };
+        for &kernel in &kernels {
+            let entries: Vec<_> =
+                sample.iter().filter(|entry| other_kernel(entry) == kernel).collect();
+            let unit = |entry: &&&Entry| Unit {
+                part: entry.record.part.clone(),
+                cost: cost(entry) / sampled,
+            };
+            let units: Vec<_> = entries.iter().map(unit).collect();
+            let Some(useful) = NonZeroUsize::new(plan.useful_threads(&units)) else { continue };
+            let runner = Runner::new(self.threads.min(useful), kernel)?.by(Orientation::Swapped);
+            let solved = runner
+                .solve(plan, &units, progress, |_, _| {})
+                .map_err(|_| Error::Cancelled { saved: None })?;
+            findings.kernels.insert(kernel.name());
+            let differing = entries
+                .into_iter()
+                .zip(solved)
+                .filter(|(entry, solved)| entry.record.subtotal != solved.subtotal);
+            findings.differences.extend(differing.map(|(&entry, solved)| Difference {
+                entry: entry.clone(),
+                recomputed: solved.subtotal,
+                kernel,
+            }));
+        }
+        Ok(findings)
+    }
+}
