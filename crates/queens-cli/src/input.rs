@@ -10,7 +10,7 @@ use queens_core::Puzzle;
 use queens_core::text::{Found, MAX_QUEENS, Reader};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::warning;
+use crate::output::{note, warning};
 
 /// Far more than a puzzle takes in any layout.
 const MAX_PUZZLE_BYTES: u64 = 1 << 20;
@@ -33,7 +33,7 @@ fn read<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> anyhow::Result<T>) -
     open().with_context(|| name(path)).map_err(Failure::Refused)
 }
 
-/// Reads a puzzle, and says so if its given queens rule out every solution.
+/// Reads a puzzle, and says why if it plainly has no solution.
 pub fn puzzle(path: &Path) -> Outcome<Puzzle> {
     let puzzle: Puzzle = read(path, |file| {
         let mut bytes = Vec::new();
@@ -46,11 +46,12 @@ pub fn puzzle(path: &Path) -> Outcome<Puzzle> {
     })?;
     if let Some((one, other)) = puzzle.clash() {
         warning!("The given queens on {one} and {other} attack each other.");
-    }
-    if let Some(square) =
+    } else if let Some(square) =
         puzzle.given().find(|&given| puzzle.blocked().any(|blocked| blocked == given))
     {
         warning!("The given queen on {square} stands on a blocked square.");
+    } else if let Some(obstacle) = puzzle.obstacle() {
+        note!("The puzzle has no solution: {obstacle}.");
     }
     Ok(puzzle)
 }

@@ -1,12 +1,14 @@
 //! What a running command shows: a bar on a terminal, and a plain line now and then in a log.
 
 use std::io::{IsTerminal, stderr};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
 use console::{Term, style};
 use indicatif::{ProgressBar, ProgressStyle};
-use queens_par::{Extent, Placement};
+use queens_par::{Extent, Placement, Progress};
 
 use crate::human;
 use crate::output::note;
@@ -84,6 +86,30 @@ impl Display {
             next: Duration::from_millis(50),
             target,
         }
+    }
+
+    /// Shows nothing for the first second.
+    pub fn patient(mut self) -> Self {
+        self.next = Duration::from_secs(1);
+        self
+    }
+
+    /// Does work on this thread, and shows its progress from another. The work gets the display, to
+    /// write [above](Self::above) it.
+    pub fn during<T>(self, progress: &Progress, work: impl FnOnce(&Mutex<Self>) -> T) -> T {
+        let (is_shown, display, (working, ended)) =
+            (!matches!(self.target, Target::Nowhere), &Mutex::new(self), mpsc::channel::<()>());
+        let draw = move || {
+            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                display.lock().into_iter().for_each(|mut display| {
+                    display.update(Some(Extent::new(progress.cost_done(), 1.0)), &[])
+                });
+            }
+        };
+        std::thread::scope(|scope| {
+            let _drawing = (is_shown.then(|| scope.spawn(draw)), working);
+            work(display)
+        })
     }
 
     /// Without an extent it shows only the time spent.

@@ -1,4 +1,4 @@
-//! The instruction sets that the checkerboard's joins run on.
+//! The instruction sets that the searches and the joins run on.
 
 use std::fmt;
 use std::str::FromStr;

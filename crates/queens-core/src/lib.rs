@@ -27,7 +27,7 @@ pub mod text;
 mod work;
 
 pub use backtrack::{Classes, NotDivisible, Solutions, Turns, has_more_than, solve};
-pub use board::{ParseSizeError, Puzzle, Size, SizeError, Solution, Square};
+pub use board::{Obstacle, ParseSizeError, Puzzle, Size, SizeError, Solution, Square};
 pub use check::{Fault, Queen, check};
 pub use construct::construct;
 pub use kernel::{Kernel, KernelError};
@@ -39,7 +39,7 @@ pub use work::{Count, Method, Problem, UnknownMethod};
 /// The solutions of a board or a puzzle, counted on this thread by the best method and kernel.
 ///
 /// # Panics
-/// If the subtotals add up to a fraction, which only a fault in this crate or in the hardware could
+/// For a plain board past [`Size::MAX`]. And if the subtotals add up to a fraction, which only a fault in this crate or in the hardware could
 /// cause. [`Plan::count`] reports that as an error.
 pub fn count(problem: impl Into<Problem>) -> u128 {
     let problem = problem.into();

@@ -15,7 +15,7 @@
 //!
 //! - [`Counter`] adds threads, a method, progress, cancelling and a checkpoint.
 //! - [`saved`] merges and audits checkpoints.
-//! - A [`Runner`] lists solutions, estimates a count, and solves units of your choice.
+//! - A [`Runner`] lists and finds solutions, estimates a count, and solves units of your choice.
 
 mod counter;
 mod crew;
@@ -27,6 +27,7 @@ mod list;
 mod progress;
 mod runner;
 pub mod saved;
+mod solve;
 pub mod split;
 
 pub use counter::Counter;

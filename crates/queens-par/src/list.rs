@@ -35,6 +35,17 @@ impl Runner {
         prepare: impl Fn(Vec<Solution>) -> T + Sync,
         take: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
+        self.list_with(&Progress::default(), solutions, prepare, take)
+    }
+
+    /// The same, with the share that has been searched as the cost in `progress`.
+    pub fn list_with<T: Send, E>(
+        &self,
+        progress: &Progress,
+        solutions: Solutions,
+        prepare: impl Fn(Vec<Solution>) -> T + Sync,
+        take: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
         // Each piece has a channel of its own. Those queue up in the order of the pieces.
         let (queue, queued) = sync_channel(WINDOW * self.threads());
         let pieces = Mutex::new(Some((solutions.pieces(), queue)));
@@ -46,18 +57,23 @@ impl Runner {
             *source = Some((pieces, queue));
             Some((piece, sender))
         };
-        let progress = Progress::default();
+        // Only this call stops it, or a part of the list could pass for all of it.
+        let ended = Progress::default();
         self.pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| {
+            scope.spawn_broadcast(|_, thread| {
+                let on_progress = &mut |share| {
+                    progress.advance(thread.index(), share);
+                    ended.check()
+                };
                 while let Some((mut piece, sender)) = next_piece() {
-                    while let Ok(batch) = piece.next_batch(&mut |_| progress.check())
+                    while let Ok(batch) = piece.next_batch(on_progress)
                         && !batch.is_empty()
                         && sender.send(prepare(batch)).is_ok()
                     {}
                 }
             });
             let outcome = queued.into_iter().flatten().try_for_each(take);
-            progress.stop();
+            ended.stop();
             outcome
         })
     }

@@ -1,11 +1,12 @@
 use queens_core::{Kernel, Published, Puzzle, Size, Solution, Solutions};
-use queens_par::Runner;
+use queens_par::{Progress, Runner};
 
 use crate::args::{Board, Threads};
 use crate::draw::text::{Pen, Style};
 use crate::draw::{Format, Marks, svg};
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, note};
+use crate::progress::{Display, Show};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -35,13 +36,15 @@ struct Batch {
 }
 
 impl Args {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, show: Show) -> Outcome {
         let puzzle = self.board.puzzle()?;
         let (n, marks, solutions) =
             (puzzle.size().get(), Marks::of(&puzzle), Solutions::new(&puzzle));
         let limit = self.limit.unwrap_or(u128::MAX);
         let listed = match self.format.text_style(n) {
-            Some(style) => self.write_text(solutions, limit, Pen { style, n, marks: &marks })?,
+            Some(style) => {
+                self.write_text(show, solutions, limit, Pen { style, n, marks: &marks })?
+            }
             None => {
                 let mut boards = Vec::new();
                 if limit > svg::MAX_BOARDS as u128 && self.has_more_than(svg::MAX_BOARDS, &puzzle) {
@@ -51,6 +54,7 @@ impl Args {
                     )));
                 }
                 let listed = self.stream(
+                    show,
                     solutions,
                     limit,
                     |_| None,
@@ -65,7 +69,7 @@ impl Args {
                 listed
             }
         };
-        if listed == 0 && limit > 0 {
+        if listed == 0 && limit > 0 && puzzle.obstacle().is_none() {
             note!("There is no solution.");
         }
         Ok(())
@@ -83,7 +87,7 @@ impl Args {
             .is_some_and(|count| count > boards as u128)
     }
 
-    fn write_text(&self, solutions: Solutions, limit: u128, pen: Pen) -> Outcome<u128> {
+    fn write_text(&self, show: Show, solutions: Solutions, limit: u128, pen: Pen) -> Outcome<u128> {
         let render = |solutions: &[Solution]| {
             let mut text = Vec::with_capacity(solutions.len() * (3 * pen.n + 2));
             for solution in solutions {
@@ -97,6 +101,7 @@ impl Args {
         let mut skip = pen.gap().len();
         let mut write = |text: Vec<u8>| output::write(&text[std::mem::take(&mut skip)..]);
         let listed = self.stream(
+            show,
             solutions,
             limit,
             |all| is_short.then(|| render(all)),
@@ -114,6 +119,7 @@ impl Args {
     /// Hands `take` the first `limit` solutions that are wanted, and says how many there were.
     fn stream(
         &self,
+        show: Show,
         solutions: Solutions,
         limit: u128,
         render: impl Fn(&[Solution]) -> Option<Vec<u8>> + Sync,
@@ -128,19 +134,26 @@ impl Args {
         };
         let mut listed = 0;
         // An error of `None` is the limit.
-        let ended: Result<(), Option<anyhow::Error>> = Runner::new(
-            self.threads.get().min(queens_par::cores()),
-            Kernel::best(),
-        )?
-        .list(solutions, prepare, |mut batch| {
-            if batch.solutions.len() as u128 > limit - listed {
-                batch.solutions.truncate((limit - listed) as usize);
-                batch.text = None;
-            }
-            listed += batch.solutions.len() as u128;
-            take(batch).map_err(Some)?;
-            if listed < limit { Ok(()) } else { Err(None) }
-        });
+        let (runner, progress) = (
+            Runner::new(self.threads.get().min(queens_par::cores()), Kernel::best())?,
+            Progress::default(),
+        );
+        let ended: Result<(), Option<anyhow::Error>> =
+            Display::new(show, "Listing").patient().during(&progress, |display| {
+                runner.list_with(&progress, solutions, prepare, |mut batch| {
+                    if batch.solutions.len() as u128 > limit - listed {
+                        batch.solutions.truncate((limit - listed) as usize);
+                        batch.text = None;
+                    }
+                    listed += batch.solutions.len() as u128;
+                    display
+                        .lock()
+                        .expect("drawing does not panic")
+                        .above(|| take(batch))
+                        .map_err(Some)?;
+                    if listed < limit { Ok(()) } else { Err(None) }
+                })
+            });
         ended.err().flatten().map_or(Ok(listed), |error| Err(error.into()))
     }
 }

@@ -1,14 +1,18 @@
 use std::path::PathBuf;
 
 use clap::ArgGroup;
+use queens_core::Kernel;
 use queens_core::text::MAX_QUEENS;
+use queens_par::{Progress, Runner};
 
 use super::list::columns;
+use crate::args::Threads;
 use crate::draw::text::Pen;
 use crate::draw::{Format, Marks, svg};
 use crate::failure::{Failure, Outcome};
 use crate::input::{self};
 use crate::output;
+use crate::progress::{Display, Show};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -25,6 +29,8 @@ pub struct Args {
     /// How to print the board [default: board, and columns above N = 1000]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 fn side(text: &str) -> Result<usize, String> {
@@ -33,10 +39,16 @@ fn side(text: &str) -> Result<usize, String> {
 }
 
 impl Args {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, show: Show) -> Outcome {
         if let Some(path) = &self.board {
             let puzzle = input::puzzle(path)?;
-            let solution = queens_core::solve(&puzzle)
+            let (runner, progress) = (
+                Runner::new(self.threads.get().min(queens_par::cores()), Kernel::best())?,
+                Progress::default(),
+            );
+            let solution = Display::new(show, "Solving")
+                .patient()
+                .during(&progress, |_| runner.find(&puzzle, &progress))?
                 .ok_or_else(|| Failure::failed("this puzzle has no solution"))?;
             return self.print(puzzle.size().get(), columns(&solution), &Marks::of(&puzzle));
         }

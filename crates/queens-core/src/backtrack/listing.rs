@@ -2,13 +2,25 @@
 
 use std::ops::ControlFlow;
 
-use super::position::Position;
+use super::finding::{find, in_turn};
+use super::lanes::{Lanes, MAX_ROWS, TO_LIST};
+use super::position::Opening;
 use super::rows::Row;
-use crate::board::{Puzzle, Size, Solution, Square};
+use super::tightest::{Sight, search};
+use crate::board::{Puzzle, Solution};
+use crate::kernel::Kernel;
 use crate::work::{OnProgress, Stopped, unstoppable};
 
-/// The most solutions that are held at a time.
+/// The most solutions of a tight puzzle that are sorted at a time. The first batches are smaller, so
+/// that the first solution comes soon.
+const FIRST_BATCH: usize = 16;
 const BATCH: usize = 4096;
+
+/// The strides after which a search with no solution yet is checked for having any.
+const PATIENCE: usize = 64;
+
+/// On a larger board, a search by rows meets its dead ends too late.
+const MOST_BY_ROWS: usize = 24;
 
 /// The solutions of a puzzle, in lexicographic order of their columns. They are found as they are
 /// asked for, in little memory.
@@ -26,115 +38,142 @@ const BATCH: usize = 4096;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Solutions {
-    size: Size,
-    /// Whether some line is so closed that a search by rows would meet it too late.
+    /// Whether to search on the tightest line, and not by rows.
     tight: bool,
-    /// What is still to be searched, the next one last.
-    pending: Vec<Branch>,
+    batch: usize,
+    /// What is still to be searched, the next one last: boards with queens in their first rows, each
+    /// with its share of the whole.
+    pending: Vec<(Opening, f64)>,
     found: std::vec::IntoIter<Solution>,
-}
-
-/// The solutions with these queens in the first rows.
-#[derive(Clone, Debug)]
-struct Branch {
-    queens: Vec<Square>,
-    position: Position,
 }
 
 impl Solutions {
     /// All solutions of the puzzle.
     pub fn new(puzzle: &Puzzle) -> Self {
-        let (size, position) = (puzzle.size(), Position::new(puzzle));
-        let tight = position.tightest().is_some_and(|line| 4 * line.len() < 3 * size.get());
-        let pending = vec![Branch { queens: Vec::new(), position }];
-        Self { size, tight, pending, found: Vec::new().into_iter() }
+        let (n, opening) = (puzzle.size().get(), Opening::new(puzzle));
+        let is_closed = opening.position.tightest().is_some_and(|line| 4 * line.len() < 3 * n);
+        let pending = puzzle.obstacle().is_none().then_some((opening, 1.0)).into_iter().collect();
+        Self {
+            tight: is_closed || !(4..=MOST_BY_ROWS).contains(&n),
+            batch: FIRST_BATCH,
+            pending,
+            found: Vec::new().into_iter(),
+        }
     }
 
     /// The same solutions in consecutive pieces, for threads to share. No piece spans two queens of
-    /// the first row, and on an open board each takes milliseconds.
+    /// the first row, and on an open board each takes about a millisecond.
     pub fn pieces(mut self) -> impl Iterator<Item = Self> + Send {
         std::iter::from_fn(move || {
-            loop {
-                let branch = self.pending.pop();
-                if branch.as_ref().is_some_and(|branch| !self.is_piece(branch)) {
-                    self.fork(branch?);
-                    continue;
-                }
-                let piece = Self {
-                    pending: branch.into_iter().collect(),
-                    found: std::mem::take(&mut self.found),
-                    ..self
-                };
-                return (piece.pending.len() + piece.found.len() > 0).then_some(piece);
+            while self.pending.last().is_some_and(|(opening, _)| !self.is_piece(opening)) {
+                self.fork();
             }
+            let piece = Self {
+                pending: self.pending.pop().into_iter().collect(),
+                found: std::mem::take(&mut self.found),
+                ..self
+            };
+            (piece.pending.len() + piece.found.len() > 0).then_some(piece)
         })
     }
 
     /// The next few thousand solutions at most, and none only at the end. Unlike
     /// [`next`](Iterator::next), it can be stopped, and then it loses no solution.
     pub fn next_batch(&mut self, on_progress: OnProgress) -> Result<Vec<Solution>, Stopped> {
-        let mut batch: Vec<_> = std::mem::take(&mut self.found).collect();
-        while let Some(branch) = self.pending.last().filter(|_| batch.is_empty()) {
-            on_progress(0.0)?;
-            let all = if self.is_piece(branch) { self.gather(branch, on_progress)? } else { None };
-            let branch = self.pending.pop().expect("it was just there");
-            match all {
-                Some(all) => batch = all,
-                None => self.fork(branch),
+        let (mut batch, mut lanes): (Vec<_>, _) = (std::mem::take(&mut self.found).collect(), None);
+        while let Some((opening, share)) =
+            self.pending.last().filter(|_| batch.len() < if self.tight { 1 } else { BATCH })
+        {
+            let rows = opening.position.rows.len();
+            let is_done = match self.tight {
+                true => self.gather(opening, &mut batch, on_progress)?,
+                false if rows > MAX_ROWS || !self.is_piece(opening) => false,
+                false => {
+                    by_rows(
+                        opening,
+                        lanes.get_or_insert_with(|| Lanes::new(Kernel::best(), rows)),
+                        &mut batch,
+                    );
+                    true
+                }
+            };
+            let share = if is_done { *share } else { 0.0 };
+            if is_done {
+                self.pending.truncate(self.pending.len() - 1)
+            } else {
+                self.fork()
+            }
+            if let Err(stopped) = on_progress(share) {
+                self.found = batch.into_iter();
+                return Err(stopped);
             }
         }
+        self.batch = (4 * self.batch).min(BATCH);
         Ok(batch)
     }
 
-    /// With 12 rows left at N = 15, or 16 at N = 32, a branch has about a thousand solutions.
-    fn is_piece(&self, branch: &Branch) -> bool {
-        let (n, placed) = (self.size.get(), branch.queens.len());
-        placed == n || (placed > 0 && (self.tight || n - placed <= (34 + n) / 4))
+    /// With 12 rows left at N = 15, or 16 at N = 24, a board has a few thousand solutions.
+    fn is_piece(&self, opening: &Opening) -> bool {
+        let (n, left) = (opening.position.n, opening.position.rows.len());
+        left == 0 || (left < n && (self.tight || left <= (n + 10) / 2))
     }
 
-    fn fork(&mut self, Branch { queens, position }: Branch) {
-        let first = self.pending.len();
-        for queen in position.first_row().into_iter().flat_map(|row| row.squares()) {
-            let position = position.with(queen);
-            if position.tightest().is_none_or(|line| line.len() > 0) {
-                self.pending.push(Branch { queens: [&queens[..], &[queen]].concat(), position });
-            }
-        }
+    /// Replaces the next board by those with a queen in one more row.
+    fn fork(&mut self) {
+        let (opening, share) = self.pending.pop().expect("there is a next board");
+        let (first, row) =
+            (self.pending.len(), opening.position.first_row().expect("a row is left"));
+        self.pending
+            .extend(row.squares().map(|queen| (opening.with(queen), share / row.len() as f64)));
         self.pending[first..].reverse();
     }
 
-    /// All solutions of a branch, in order, unless they are too many for a batch.
+    /// Fills `batch` with all solutions of a board, in order, unless they are too many. It says whether it has.
     fn gather(
         &self,
-        branch: &Branch,
+        opening: &Opening,
+        batch: &mut Vec<Solution>,
         on_progress: OnProgress,
-    ) -> Result<Option<Vec<Solution>>, Stopped> {
-        let (mut board, mut all, mut stopped) = (Solution::blank(self.size), Vec::new(), Ok(()));
-        for queen in &branch.queens {
-            board.columns[usize::from(queen.row)] = queen.column;
-        }
-        let mut keep = |solution: Option<&Solution>| {
-            match solution {
-                Some(&solution) => all.push(solution),
-                None => stopped = on_progress(0.0),
+    ) -> Result<bool, Stopped> {
+        let (mut strides, mut whole) = (0, Ok(false));
+        let ended = search(Kernel::best(), &opening.position, &mut |sight| {
+            match sight {
+                Sight::Solution(queens) => batch.push(opening.solution(queens)),
+                Sight::Progress(_) => strides += 1,
             }
-            if stopped.is_ok() && all.len() <= BATCH {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
+            if let Err(stopped) = on_progress(0.0) {
+                whole = Err(stopped);
+            } else if strides == PATIENCE && batch.is_empty() {
+                whole = find(opening.clone(), |leads| in_turn(leads, &mut |_| on_progress(0.0)))
+                    .map(|found| found.is_none());
+            } else if batch.len() <= self.batch {
+                return ControlFlow::Continue(());
             }
-        };
-        let ended = if self.tight {
-            let ended = branch.position.visit(&mut board, &mut keep);
-            all.sort_unstable();
-            ended
-        } else {
-            let (Branch { queens, position }, n) = (branch, self.size.get());
-            Row::below(n, queens)
-                .visit(queens.len(), &position.open, &mut board, |found| keep(Some(found)))
-        };
-        stopped.map(|()| ended.is_continue().then_some(all))
+            ControlFlow::Break(())
+        });
+        batch.truncate(if ended.is_continue() { usize::MAX } else { 0 });
+        batch.sort_unstable();
+        if ended.is_continue() { Ok(true) } else { whole }
     }
+}
+
+/// Adds all solutions of a board to `batch`, in order.
+fn by_rows(
+    Opening { position, board }: &Opening,
+    lanes: &mut Lanes<TO_LIST>,
+    batch: &mut Vec<Solution>,
+) {
+    let (n, placed) = (position.n, position.n - lanes.rows());
+    lanes
+        .allowed
+        .iter_mut()
+        .zip(&position.open[placed..n])
+        .for_each(|(allowed, open)| *allowed = open.0 as u32);
+    lanes.list(Row::below(n, board.columns[..placed].iter().copied()), |columns| {
+        batch.push(*board);
+        batch.last_mut().expect("it was just added").columns[placed..][..MAX_ROWS]
+            .copy_from_slice(columns);
+    });
 }
 
 impl Iterator for Solutions {
@@ -146,31 +185,4 @@ impl Iterator for Solutions {
         }
         self.found.next()
     }
-}
-
-/// Any one solution of a puzzle, if it has one.
-///
-/// ```
-/// use queens_core::{Puzzle, Size, Square, solve};
-///
-/// let mut puzzle = Puzzle::from(Size::new(4)?);
-/// puzzle.give(Square { row: 0, column: 1 });
-/// assert_eq!(solve(&puzzle).unwrap().columns(), [1, 3, 0, 2]);
-/// # Ok::<(), queens_core::SizeError>(())
-/// ```
-pub fn solve(puzzle: &Puzzle) -> Option<Solution> {
-    let mut first = |found: Option<&Solution>| {
-        found.map_or(ControlFlow::Continue(()), |&it| ControlFlow::Break(it))
-    };
-    Position::new(puzzle).visit(&mut Solution::blank(puzzle.size()), &mut first).break_value()
-}
-
-/// Whether a puzzle has more solutions than `count`. It looks for no more than that takes.
-pub fn has_more_than(count: usize, puzzle: &Puzzle) -> bool {
-    let mut seen = 0;
-    let mut tally = |found: Option<&Solution>| {
-        seen += usize::from(found.is_some());
-        if seen > count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    Position::new(puzzle).visit(&mut Solution::blank(puzzle.size()), &mut tally).is_break()
 }

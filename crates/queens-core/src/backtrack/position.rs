@@ -1,18 +1,16 @@
-//! The search for puzzles. It keeps every open square, and so can branch on the row or the column
-//! that has the fewest.
-
-use std::ops::ControlFlow;
+//! A board that keeps every open square, and so knows the row or the column that has the fewest.
 
 use crate::board::{Lines, Puzzle, Size, Solution, Square};
 
 /// A board with some queens on it.
 #[derive(Clone, Debug)]
 pub(super) struct Position {
+    pub n: usize,
     /// By row, the squares that may still take a queen. Filled rows have none.
-    pub open: [Lines; Size::MAX],
+    pub open: [Lines; Size::MAX_PUZZLE],
     /// The rows and the columns that still need one.
     pub rows: Lines,
-    columns: Lines,
+    pub columns: Lines,
 }
 
 /// The open squares of one line, of which a solution uses just one.
@@ -40,22 +38,21 @@ impl Choice {
 impl Position {
     pub fn new(puzzle: &Puzzle) -> Self {
         let all = Lines::first(puzzle.size().get());
-        Self { open: puzzle.open_squares(), rows: all, columns: all }
+        Self { n: puzzle.size().get(), open: puzzle.open_squares(), rows: all, columns: all }
     }
 
     /// With one more queen.
     pub fn with(&self, queen: Square) -> Self {
         let (row, column) = (usize::from(queen.row), Lines::only(queen.column.into()));
         let mut next = Self {
+            n: self.n,
             open: self.open,
             rows: self.rows - Lines::only(row),
             columns: self.columns - column,
         };
         next.open[row] = Lines::NONE;
         for other in next.rows.iter() {
-            let apart = other.abs_diff(row);
-            next.open[other] =
-                next.open[other] - Lines(column.0 | column.0 << apart | column.0 >> apart);
+            next.open[other] = next.open[other] - queen.attacked_in(other);
         }
         next
     }
@@ -63,7 +60,7 @@ impl Position {
     /// With rows for columns.
     pub fn transposed(&self) -> Self {
         let open = std::array::from_fn(|column| self.open_rows(column));
-        Self { open, rows: self.columns, columns: self.rows }
+        Self { n: self.n, open, rows: self.columns, columns: self.rows }
     }
 
     /// The first row that needs a queen, if one does.
@@ -79,48 +76,71 @@ impl Position {
         if by_row.len() == 0 {
             return Some(by_row);
         }
-        // All columns are counted at once: `digits[d]` has bit `d` of each one's count.
-        let mut digits = [0u32; 6];
+        let (fewest, count) = self.columns_by_count(|columns, digit| columns - digit);
+        let column = fewest.iter().next().filter(|_| count < by_row.len());
+        Some(column.map_or(by_row, |column| Choice::Column(column, self.open_rows(column))))
+    }
+
+    /// The most open squares that a line has.
+    pub fn fullest(&self) -> usize {
+        let (_, lacking) = self.columns_by_count(|columns, digit| columns & digit);
+        self.rows
+            .iter()
+            .map(|row| self.open[row].len())
+            .fold((1 << DIGITS) - 1 - lacking, usize::max)
+    }
+
+    /// All open squares.
+    pub fn squares(&self) -> impl Iterator<Item = Square> {
+        self.rows.iter().flat_map(|row| Choice::Row(row, self.open[row]).squares())
+    }
+
+    /// Counts the open squares of all columns at once, a binary digit to a word. From the highest
+    /// digit down it then keeps the columns that `prefer` gives, and notes a 1 where it gives none.
+    fn columns_by_count(&self, prefer: impl Fn(Lines, Lines) -> Lines) -> (Lines, usize) {
+        let mut digits = [0; DIGITS];
         for row in self.rows.iter() {
             let mut carry = self.open[row].0;
             for digit in &mut digits {
                 (*digit, carry) = (*digit ^ carry, *digit & carry);
             }
         }
-        let (mut fewest, mut count) = (self.columns, 0);
-        for &digit in digits.iter().rev() {
-            let without = fewest - Lines(digit);
-            count = 2 * count + usize::from(without.is_empty());
-            fewest = if without.is_empty() { fewest } else { without };
-        }
-        let column = fewest.iter().next().filter(|_| count < by_row.len());
-        Some(column.map_or(by_row, |column| Choice::Column(column, self.open_rows(column))))
-    }
-
-    /// The ways to fill the rest. With up to 20 rows left, 20! fits 64 bits.
-    pub fn count(&self) -> u64 {
-        self.tightest()
-            .map_or(1, |choice| choice.squares().map(|queen| self.with(queen).count()).sum())
-    }
-
-    /// Shows `visit` each way to fill the rest of `board`, in no useful order. In between it is
-    /// shown `None` now and then, so that it can stop a long search that finds nothing.
-    pub fn visit<B>(
-        &self,
-        board: &mut Solution,
-        visit: &mut impl FnMut(Option<&Solution>) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let Some(choice) = self.tightest() else { return visit(Some(board)) };
-        if self.rows.len() >= 12 {
-            visit(None)?;
-        }
-        choice.squares().try_for_each(|queen| {
-            board.columns[usize::from(queen.row)] = queen.column;
-            self.with(queen).visit(board, visit)
+        digits.iter().rev().fold((self.columns, 0), |(columns, noted), &digit| {
+            match prefer(columns, Lines(digit)) {
+                Lines::NONE => (columns, 2 * noted + 1),
+                preferred => (preferred, 2 * noted),
+            }
         })
     }
 
     fn open_rows(&self, column: usize) -> Lines {
         self.rows.iter().filter(|&row| self.open[row].contains(column)).collect()
+    }
+}
+
+/// The binary digits of a count up to 64.
+const DIGITS: usize = 7;
+
+/// A position, and the queens that led to it.
+#[derive(Clone, Debug)]
+pub(super) struct Opening {
+    pub position: Position,
+    pub board: Solution,
+}
+
+impl Opening {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        Self { position: Position::new(puzzle), board: Solution::blank(puzzle.size()) }
+    }
+
+    pub fn with(&self, queen: Square) -> Self {
+        Self { position: self.position.with(queen), board: self.solution(&[queen]) }
+    }
+
+    /// Its board with these queens too.
+    pub fn solution(&self, queens: &[Square]) -> Solution {
+        let mut board = self.board;
+        queens.iter().for_each(|queen| board.columns[usize::from(queen.row)] = queen.column);
+        board
     }
 }

@@ -1,12 +1,17 @@
 //! Counts the solutions that go on from a prefix.
 
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 use fastrand::Rng;
 
+use super::cost::{estimate, pick};
+use super::lanes::{Lanes, MAX_ROWS, TO_COUNT};
 use super::position::{Choice, Position};
 use super::rows::Row;
+use super::tightest::{Sight, search};
 use crate::board::Square;
+use crate::kernel::Kernel;
 use crate::work::{OnProgress, Orientation, Problem, Rule, Sixths, Stopped};
 
 /// A problem, laid out for backtracking.
@@ -18,9 +23,8 @@ pub(crate) struct Backtrack {
     pub(super) start: Position,
 }
 
-/// With so few rows left, a search is over before anyone could want to stop it.
-const SHORT_BY_ROWS: usize = 13;
-const SHORT_BY_LINES: usize = 10;
+/// With so few rows left, the plain search is over before the lanes are set up.
+const FEW_ROWS: usize = 7;
 
 impl Backtrack {
     pub fn new(problem: &Problem, rule: Rule) -> Self {
@@ -43,6 +47,7 @@ impl Backtrack {
     pub fn count(
         &self,
         prefix: &[Square],
+        kernel: Kernel,
         orientation: Orientation,
         on_progress: OnProgress,
     ) -> Result<Sixths, Stopped> {
@@ -52,15 +57,17 @@ impl Backtrack {
             let on_progress = &mut |share| on_progress(share / choice.len() as f64);
             return choice
                 .squares()
-                .map(|queen| self.count(&[queen], orientation, on_progress))
+                .map(|queen| self.count(&[queen], kernel, orientation, on_progress))
                 .sum();
         }
         let found = match orientation {
-            Orientation::Usual if self.by_rows => {
-                self.by_rows(&mut prefix.to_vec(), &position, 1.0, on_progress)?
-            }
-            Orientation::Usual => by_lines(&position, 1.0, on_progress)?,
-            Orientation::Swapped => by_lines(&position.transposed(), 1.0, on_progress)?,
+            Orientation::Usual if self.by_rows => by_rows(
+                Row::below(position.n, prefix.iter().map(|queen| queen.column)),
+                kernel,
+                on_progress,
+            )?,
+            Orientation::Usual => by_lines(&position, kernel, on_progress)?,
+            Orientation::Swapped => by_lines(&position.transposed(), kernel, on_progress)?,
         };
         Ok(Sixths::of(found * self.problem.mirror_images(self.first_column(prefix))))
     }
@@ -69,19 +76,22 @@ impl Backtrack {
     pub fn rehearse(
         &self,
         prefix: &[Square],
+        kernel: Kernel,
         rng: &mut Rng,
         on_progress: OnProgress,
     ) -> Result<f64, Stopped> {
         let (mut prefix, mut position, mut siblings) =
             (prefix.to_vec(), self.position(prefix), 1.0);
-        while position.rows.len() > SHORT_BY_ROWS + 1 {
+        /// The cost that is enough for one sample.
+        const ENOUGH: f64 = 3e8;
+        while estimate(&position, 64) > ENOUGH {
             let choice = self.choice(&prefix, &position).expect("rows are left");
             let Some(queen) = pick(choice, rng) else { return Ok(0.0) };
             (position, siblings) = (position.with(queen), siblings * choice.len() as f64);
             prefix.push(queen);
         }
         let started = Instant::now();
-        std::hint::black_box(self.count(&prefix, Orientation::Usual, on_progress)?);
+        std::hint::black_box(self.count(&prefix, kernel, Orientation::Usual, on_progress)?);
         Ok(started.elapsed().as_secs_f64() * siblings)
     }
 
@@ -100,52 +110,41 @@ impl Backtrack {
             _ => position.tightest(),
         }
     }
+}
 
-    fn by_rows(
-        &self,
-        prefix: &mut Vec<Square>,
-        position: &Position,
+fn by_rows(row: Row, kernel: Kernel, on_progress: OnProgress) -> Result<u128, Stopped> {
+    /// Hands the lanes every board that has as many rows left as they take.
+    fn feed(
+        row: Row,
+        lanes: &mut Lanes<TO_COUNT>,
         share: f64,
         on_progress: OnProgress,
     ) -> Result<u128, Stopped> {
-        let Some(choice) = position.first_row().filter(|_| position.rows.len() > SHORT_BY_ROWS)
-        else {
-            let found = Row::below(self.problem.puzzle.size().get(), prefix).count();
-            return on_progress(share).map(|()| found.into());
-        };
-        branch(choice, share, on_progress, |queen, share, on_progress| {
-            prefix.push(queen);
-            let found = self.by_rows(prefix, &position.with(queen), share, on_progress);
-            prefix.pop();
-            found
-        })
+        if row.free_columns.count_ones() as usize > lanes.rows() && row.open() != 0 {
+            let share = share / f64::from(row.open().count_ones());
+            return row.children().map(|child| feed(child, lanes, share, on_progress)).sum();
+        }
+        lanes.add(row);
+        on_progress(share).map(|()| std::mem::take(&mut lanes.found).into())
     }
+    let rows = row.free_columns.count_ones() as usize;
+    if rows <= FEW_ROWS {
+        return on_progress(1.0).map(|()| row.count().into());
+    }
+    let mut lanes = Lanes::new(kernel, rows.min(MAX_ROWS));
+    let found = feed(row, &mut lanes, 1.0, on_progress)?;
+    lanes.end();
+    Ok(found + u128::from(lanes.found))
 }
 
-fn by_lines(position: &Position, share: f64, on_progress: OnProgress) -> Result<u128, Stopped> {
-    if position.rows.len() <= SHORT_BY_LINES {
-        let found = position.count();
-        return on_progress(share).map(|()| found.into());
-    }
-    let choice = position.tightest().expect("rows are left");
-    branch(choice, share, on_progress, |queen, share, on_progress| {
-        by_lines(&position.with(queen), share, on_progress)
-    })
-}
-
-/// The sum over the squares of a choice, each taken to be an equal share of the work.
-fn branch(
-    choice: Choice,
-    share: f64,
-    on_progress: OnProgress,
-    mut below: impl FnMut(Square, f64, OnProgress) -> Result<u128, Stopped>,
-) -> Result<u128, Stopped> {
-    if choice.len() == 0 {
-        on_progress(share)?;
-    }
-    choice.squares().map(|queen| below(queen, share / choice.len() as f64, on_progress)).sum()
-}
-
-pub(super) fn pick(choice: Choice, rng: &mut Rng) -> Option<Square> {
-    choice.squares().nth(rng.u32(..choice.len().max(1) as u32) as usize)
+fn by_lines(position: &Position, kernel: Kernel, on_progress: OnProgress) -> Result<u128, Stopped> {
+    let mut found = 0;
+    let ended = search(kernel, position, &mut |sight| match sight {
+        Sight::Progress(share) if on_progress(share).is_err() => ControlFlow::Break(()),
+        _ => {
+            found += u128::from(matches!(sight, Sight::Solution(_)));
+            ControlFlow::Continue(())
+        }
+    });
+    ended.continue_value().map(|()| found).ok_or(Stopped)
 }

@@ -98,7 +98,7 @@ struct Search {
 impl Search {
     fn place(&mut self, row: usize, taken: Taken, allowed: Lines) {
         let last = self.n - 1;
-        let attacked = Lines((taken.rising >> row | taken.falling >> (last - row)) as u32);
+        let attacked = Lines(taken.rising >> row | taken.falling >> (last - row));
         for column in (allowed - taken.columns - attacked).iter() {
             (self.columns[row], self.columns[last - row]) = (column, last - column);
             if row == 0 {

@@ -1,20 +1,16 @@
 //! Cuts the search into prefixes, in the order in which it would meet them.
 
-use fastrand::Rng;
-
+use super::cost::estimate;
 use super::position::Position;
-use super::search::{Backtrack, pick};
+use super::search::Backtrack;
 use crate::board::Square;
 use crate::work::{Part, Unit};
 
-/// About the nanoseconds that a puzzle's search takes for each row of each position.
-const ROW_COST: f64 = 7.0;
-
-/// About the nanoseconds below which a puzzle's unit is not worth cutting.
+/// The cost below which a puzzle's unit is not worth cutting.
 const LEAST_COST: f64 = 2e7;
 
 impl Backtrack {
-    /// About the nanoseconds that a puzzle takes.
+    /// The cost of a whole puzzle.
     pub fn cost(&self) -> f64 {
         estimate(&self.start, 256)
     }
@@ -90,20 +86,4 @@ impl Backtrack {
             }
         }
     }
-}
-
-/// Knuth's estimate of a search: follow random paths, and take every position on one to stand for
-/// all those that could have been chosen instead.
-fn estimate(start: &Position, paths: u32) -> f64 {
-    let (mut rng, mut rows) = (Rng::with_seed(start.rows.0.into()), 0.0);
-    for _ in 0..paths {
-        let (mut position, mut alike) = (start.clone(), 1.0);
-        loop {
-            rows += alike * (position.rows.len() + 4) as f64;
-            let Some(choice) = position.tightest() else { break };
-            let Some(queen) = pick(choice, &mut rng) else { break };
-            (position, alike) = (position.with(queen), alike * choice.len() as f64);
-        }
-    }
-    ROW_COST * rows / f64::from(paths)
 }

@@ -3,14 +3,14 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 /// A set of rows or of columns, one bit each. It iterates in ascending order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Lines(pub u32);
+pub(crate) struct Lines(pub u64);
 
 impl Lines {
     pub const NONE: Self = Self(0);
 
     /// Lines `0..count`.
     pub fn first(count: usize) -> Self {
-        Self(((1u64 << count) - 1) as u32)
+        Self(1u64.unbounded_shl(count as u32).wrapping_sub(1))
     }
 
     pub fn only(line: usize) -> Self {
@@ -43,7 +43,7 @@ impl Lines {
 
     /// The mirror image among `count` lines.
     pub fn reversed(self, count: usize) -> Self {
-        Self((u64::from(self.0.reverse_bits()) >> (32 - count)) as u32)
+        Self(self.0.reverse_bits().unbounded_shr(64 - count as u32))
     }
 
     /// Without its `count` lowest lines.

@@ -17,14 +17,14 @@ use super::{Lines, Size, Square};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Puzzle {
     size: Size,
-    given: [Lines; Size::MAX],
-    blocked: [Lines; Size::MAX],
+    given: [Lines; Size::MAX_PUZZLE],
+    blocked: [Lines; Size::MAX_PUZZLE],
 }
 
 impl From<Size> for Puzzle {
     /// The plain board.
     fn from(size: Size) -> Self {
-        Self { size, given: Default::default(), blocked: Default::default() }
+        Self { size, given: [Lines::NONE; _], blocked: [Lines::NONE; _] }
     }
 }
 
@@ -72,15 +72,19 @@ impl Puzzle {
 
     /// By row, the columns that are neither blocked nor attacked by a given queen. A given queen
     /// leaves no other square of its row open, so the searches need to know nothing else.
-    pub(crate) fn open_squares(&self) -> [Lines; Size::MAX] {
+    pub(crate) fn open_squares(&self) -> [Lines; Size::MAX_PUZZLE] {
         let n = self.size.get();
-        let mut open = [Lines::NONE; Size::MAX];
+        let mut open = [Lines::NONE; Size::MAX_PUZZLE];
         for (row, open) in open[..n].iter_mut().enumerate() {
             *open = self.blocked[row].complement(n);
         }
         for queen in self.given() {
-            for (row, open) in open.iter_mut().enumerate() {
-                *open = open.iter().filter(|&at| !queen.attacks(Square::at(row, at))).collect();
+            for (row, open) in open[..n].iter_mut().enumerate() {
+                *open = if row == queen.row.into() {
+                    *open & Lines::only(queen.column.into())
+                } else {
+                    *open - queen.attacked_in(row)
+                };
             }
         }
         open
@@ -93,8 +97,9 @@ impl Puzzle {
     }
 }
 
-fn squares(rows: [Lines; Size::MAX]) -> impl Iterator<Item = Square> {
-    (0..Size::MAX).flat_map(move |row| rows[row].iter().map(move |column| Square::at(row, column)))
+fn squares(rows: [Lines; Size::MAX_PUZZLE]) -> impl Iterator<Item = Square> {
+    (0..Size::MAX_PUZZLE)
+        .flat_map(move |row| rows[row].iter().map(move |column| Square::at(row, column)))
 }
 
 impl fmt::Display for Puzzle {

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// The side of a board that can be searched: 0 to 32.
+/// The side of a board that can be searched: 0 to 32, or to 64 for a puzzle.
 ///
 /// ```
 /// use queens_core::Size;
@@ -15,12 +15,20 @@ pub struct Size(u8);
 
 /// A board too large for the bit masks of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("N = {0} is over the limit of {max}", max = Size::MAX)]
+#[error("N = {0} is over the limit of {max}", max = if self.0 > Size::MAX_PUZZLE { "32, and of 64 for a puzzle" } else { "32" })]
 pub struct SizeError(pub usize);
 
 impl Size {
-    /// The largest side. A row fits one `u32`, and the diagonals of one colour one `u64`.
+    /// The largest side of a plain count, and of any by the checkerboard. A row fits one `u32`, and the diagonals of one colour one `u64`.
     pub const MAX: usize = 32;
+
+    /// The largest side of a puzzle. A row fits one `u64`.
+    pub const MAX_PUZZLE: usize = 64;
+
+    /// The size of an `n` by `n` puzzle.
+    pub const fn of_puzzle(n: usize) -> Result<Self, SizeError> {
+        if n <= Self::MAX_PUZZLE { Ok(Self(n as u8)) } else { Err(SizeError(n)) }
+    }
 
     /// The size of an `n` by `n` board.
     pub const fn new(n: usize) -> Result<Self, SizeError> {

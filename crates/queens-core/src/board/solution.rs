@@ -2,17 +2,17 @@ use std::fmt;
 
 use super::Size;
 
-/// A solution of up to 32 queens. Solutions of one size are ordered by their columns.
+/// A solution of up to 64 queens. Solutions of one size are ordered by their columns.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Solution {
-    pub(crate) columns: [u8; Size::MAX],
+    pub(crate) columns: [u8; Size::MAX_PUZZLE],
     size: Size,
 }
 
 impl Solution {
     /// A board for a search to fill in.
     pub(crate) fn blank(size: Size) -> Self {
-        Self { columns: [0; Size::MAX], size }
+        Self { columns: [0; Size::MAX_PUZZLE], size }
     }
 
     /// The column of each row's queen, from 0.
@@ -24,7 +24,7 @@ impl Solution {
     pub fn is_least_of_class(&self) -> bool {
         let columns = self.columns();
         let last = columns.len().saturating_sub(1) as u8;
-        let mut rows = [0; Size::MAX];
+        let mut rows = [0; Size::MAX_PUZZLE];
         for (row, &column) in columns.iter().enumerate() {
             rows[usize::from(column)] = row as u8;
         }

@@ -1,6 +1,8 @@
 use std::fmt;
 
-/// A square of a board of up to 32 rows.
+use super::lines::Lines;
+
+/// A square of a board of up to 64 rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
     /// From 0, top to bottom.
@@ -12,6 +14,12 @@ pub struct Square {
 impl Square {
     pub(crate) fn at(row: usize, column: usize) -> Self {
         Self { row: row as u8, column: column as u8 }
+    }
+
+    /// The columns that a queen here attacks in another row, and perhaps some beyond the board.
+    pub(crate) fn attacked_in(self, row: usize) -> Lines {
+        let (column, apart) = (1 << self.column, row.abs_diff(self.row.into()));
+        Lines(column | column << apart | column >> apart)
     }
 
     /// Whether queens on two different squares share a row, a column or a diagonal.

@@ -12,6 +12,7 @@ mod solver;
 mod tally;
 mod units;
 
+pub use crate::backtrack::{Lead, Turn, solve_by};
 pub use choice::Unfit;
 pub use ledger::{Conflict, Ledger};
 pub use solver::{Bands, Batch, Solver};

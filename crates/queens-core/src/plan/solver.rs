@@ -88,7 +88,9 @@ impl<'a> Solver<'a> {
         on_progress: OnProgress,
     ) -> Result<Sixths, Stopped> {
         match &bands.0 {
-            Work::Backtrack(search, queens) => search.count(queens, self.orientation, on_progress),
+            Work::Backtrack(search, queens) => {
+                search.count(queens, self.kernel, self.orientation, on_progress)
+            }
             Work::Checkerboard(bands) => bands.count(band, &mut self.scratch, on_progress),
         }
     }
@@ -106,7 +108,7 @@ impl<'a> Solver<'a> {
         while let Some(Batch(work)) = batches.pop() {
             match work {
                 Work::Backtrack(search, queens) => {
-                    return search.rehearse(&queens, rng, on_progress);
+                    return search.rehearse(&queens, self.kernel, rng, on_progress);
                 }
                 Work::Checkerboard(batch) if mark <= batch.share || batches.is_empty() => {
                     return batch.rehearse(rng, &mut self.scratch, on_progress);

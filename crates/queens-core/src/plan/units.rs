@@ -48,6 +48,7 @@ impl Plan {
             Method::Checkerboard => Engine::Checkerboard(Checkerboard::new(&problem, rule).into()),
         };
         let units = match &engine {
+            _ if problem.puzzle.obstacle().is_some() => Vec::new(),
             Engine::Backtrack(search) => search.units(),
             Engine::Checkerboard(board) => board.units(),
         };

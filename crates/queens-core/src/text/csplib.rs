@@ -72,7 +72,7 @@ pub(super) fn parse(lines: &[(usize, &str)]) -> Read<Puzzle> {
 
     let [n, init, blocks, numdiags, diags] = values;
     let (line, n) = single(n)?.ok_or_else(|| TextError::at(None, "it has no `letting n = ...`"))?;
-    let mut puzzle = Puzzle::from(Size::new(n).map_err(|error| TextError::at(line, error))?);
+    let mut puzzle = Puzzle::from(Size::of_puzzle(n).map_err(|error| TextError::at(line, error))?);
     for (value, first, mark) in
         [(init, 0, Puzzle::give as fn(&mut _, _)), (blocks, 1, Puzzle::block)]
     {

@@ -34,7 +34,7 @@ fn only_board(text: &str, purpose: Purpose, what: &str) -> Read<(Size, Board)> {
         }
     }
     let board = only.ok_or_else(|| TextError::at(None, format!("it holds no {what}")))?;
-    Ok((Size::new(board.n).map_err(|error| TextError::at(board.line, error))?, board))
+    Ok((Size::of_puzzle(board.n).map_err(|error| TextError::at(board.line, error))?, board))
 }
 
 /// Reads a grid, a list of given queens, or a parameter file of CSPLib.

@@ -146,7 +146,7 @@ impl Header {
         }
         let header: HeaderLine =
             unseal(line).map_err(|cause| format!("its header is damaged: {cause}"))?;
-        let mut puzzle = Puzzle::from(Size::new(header.n)?);
+        let mut puzzle = Puzzle::from(Size::of_puzzle(header.n)?);
         if header
             .given
             .iter()

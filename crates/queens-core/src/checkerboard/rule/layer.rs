@@ -5,8 +5,9 @@ use std::ops::{Index, Not};
 
 use super::half::{Half, Parity, Shape};
 use super::lattice::Lattice;
-use super::moments::{Moments, fit_on_one_colour};
+use super::moments::Moments;
 use super::symmetry::{Rival, Symmetry, WeightFactors};
+use crate::board::spread::fit_on_one_colour;
 use crate::board::{Puzzle, Size};
 use crate::work::{Area, Rule};
 
