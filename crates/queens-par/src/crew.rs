@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use queens_core::plan::{Bands, OnProgress, Sixths};
@@ -23,7 +23,7 @@ pub struct Solved {
 
 /// What one thread did without a break: it prepared a batch of a unit, or solved a band of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
+pub(crate) struct Span {
     /// From 0.
     pub thread: usize,
     /// The unit's place in the queue.
@@ -59,6 +59,9 @@ struct Shared<'a> {
     next: AtomicUsize,
     unit: usize,
     batch: usize,
+    /// When it was prepared, and the time of its first band once that is known.
+    ready: Instant,
+    first_band: OnceLock<Duration>,
     /// Its unit's sum so far, and how many bands and unprepared batches that still lacks.
     sum: Arc<Mutex<(Solved, usize)>>,
 }
@@ -126,23 +129,21 @@ impl<'a> Crew<'a> {
         self.spans.iter().for_each(|spans| locked(spans).append(&mut hand.spans));
     }
 
-    /// The batch with the most work left. It waits for one as long as one may come.
+    /// The open batch with the longest bands, since those must begin first for all threads to end
+    /// together. It waits for one as long as one may come.
     fn offer(&self) -> Option<Arc<Shared<'a>>> {
-        let left = |shared: &Shared| {
-            let bands = shared.bands.count();
-            self.units[shared.unit].cost * bands.saturating_sub(shared.next.load(Relaxed)) as f64
-                / bands as f64
+        let length = |shared: &Arc<Shared>, now: Instant| {
+            shared.first_band.get().copied().unwrap_or(now - shared.ready)
         };
         let mut offers = locked(&self.offers);
         loop {
-            let open = offers
-                .batches
-                .iter()
-                .filter_map(Weak::upgrade)
-                .map(|shared| (left(&shared), shared));
-            match open.filter(|&(left, _)| left > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            let (now, open) = (Instant::now(), offers.batches.iter().filter_map(Weak::upgrade));
+            match open
+                .filter(|shared| shared.next.load(Relaxed) < shared.bands.count())
+                .max_by_key(|shared| length(shared, now))
+            {
                 None if offers.owners > 0 => offers = self.offered.wait(offers).ok()?,
-                best => return best.map(|(_, shared)| shared),
+                longest => return longest,
             }
         }
     }
@@ -159,8 +160,15 @@ impl Hand<'_, '_> {
             let (bands, time) =
                 self.timed(unit, (batch, None), |_, on_progress| unprepared.prepare(on_progress))?;
             let count = bands.count();
-            let shared =
-                Arc::new(Shared { bands, next: 0.into(), unit, batch, sum: Arc::clone(&sum) });
+            let shared = Arc::new(Shared {
+                bands,
+                next: 0.into(),
+                unit,
+                batch,
+                ready: Instant::now(),
+                first_band: OnceLock::new(),
+                sum: Arc::clone(&sum),
+            });
             self.add(&shared, Solved { subtotal: Sixths(0), time }, count);
             if count > 1 {
                 let mut offers = locked(&self.crew.offers);
@@ -181,6 +189,9 @@ impl Hand<'_, '_> {
                 self.timed(shared.unit, (shared.batch, Some(band)), |solver, on_progress| {
                     solver.solve_band(&shared.bands, band, on_progress)
                 })?;
+            if band == 0 {
+                shared.first_band.get_or_init(|| time);
+            }
             self.add(shared, Solved { subtotal, time }, 0);
         }
         Ok(())

@@ -15,6 +15,7 @@
 //!
 //! - [`Counter`] adds threads, a method, progress, cancelling and a checkpoint.
 //! - [`saved`] merges and audits checkpoints.
+//! - [`timeline`] shows what each thread did, and what more threads would do.
 //! - A [`Runner`] lists and finds solutions, estimates a count, and solves units of your choice.
 
 mod counter;
@@ -22,6 +23,7 @@ mod crew;
 mod error;
 mod estimate;
 mod event;
+mod forecast;
 mod job;
 mod list;
 mod progress;
@@ -29,9 +31,10 @@ mod runner;
 pub mod saved;
 mod solve;
 pub mod split;
+pub mod timeline;
 
 pub use counter::Counter;
-pub use crew::{Solved, Span};
+pub use crew::Solved;
 pub use error::{Disagreement, Error};
 pub use estimate::Estimate;
 pub use event::{Event, Extent, Placement};

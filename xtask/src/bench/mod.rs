@@ -1,18 +1,16 @@
-mod chart;
+mod against;
+
+use std::path::Path;
 
 use anyhow::Context;
 use clap::Args;
-use serde::Deserialize;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use xshell::{Shell, cmd};
 
-/// The method, N and the runs of each comparison. They take about two minutes in all.
-const CASES: [(&str, &str, &str); 5] = [
-    ("backtrack", "14", "5"),
-    ("backtrack", "15", "5"),
-    ("checkerboard", "18", "5"),
-    ("checkerboard", "19", "3"),
-    ("checkerboard", "20", "3"),
+/// The name and the arguments of each comparison. They take about two minutes in all on two cores.
+const CASES: [(&str, &str); 2] = [
+    ("backtrack", "16 --method backtrack --forecast 16,64,192"),
+    ("checkerboard", "18..20 --method checkerboard --forecast 16,64,192"),
 ];
 
 const PAGE: &str = "docs/benchmarks.md";
@@ -20,81 +18,77 @@ const MARKERS: [&str; 2] = ["<!-- xtask bench: begin -->\n", "<!-- xtask bench: 
 
 #[derive(Args)]
 pub struct Bench {
-    /// Put the table and the chart into the docs too
+    /// Put the tables and the pictures into the docs too
     #[arg(long)]
     update_docs: bool,
-}
-
-/// A line of `queens compare --json`.
-#[derive(Deserialize)]
-struct Row {
-    n: u32,
-    method: String,
-    mode: String,
-    kernel: String,
-    threads: u32,
-    seconds: f64,
-    spread: f64,
-    speedup: f64,
-}
-
-impl Row {
-    fn label(&self) -> String {
-        match (self.mode.as_str(), self.threads) {
-            ("serial", _) => "serial".into(),
-            (_, 1) => "1 thread".into(),
-            (_, threads) => format!("{threads} threads"),
-        }
-    }
+    /// Instead, time every command and the library against this commit
+    #[arg(long, value_name = "REV", conflicts_with = "update_docs")]
+    against: Option<String>,
+    /// Picks the random puzzles for --against
+    #[arg(long, value_name = "S", default_value = "1", requires = "against")]
+    seed: u64,
+    /// For --against: only the work whose name has this in it
+    #[arg(long, value_name = "TEXT", default_value = "", requires = "against")]
+    only: String,
 }
 
 impl Bench {
     pub fn run(self, sh: &Shell) -> anyhow::Result<()> {
-        cmd!(sh, "cargo bench --locked --package queens-benches").run()?;
         let queens = crate::release_binary(sh)?;
-        let mut cases = Vec::new();
-        for (method, n, runs) in CASES {
-            eprintln!("Comparing N = {n} by {method}");
-            let lines =
-                cmd!(sh, "{queens} compare {n} --method {method} --runs {runs} --json").read()?;
-            cases.push(lines.lines().map(serde_json::from_str).collect::<Result<Vec<Row>, _>>()?);
+        let folder = sh.create_dir(crate::in_target(sh, "bench"))?;
+        let machine = machine(sh, &queens)?;
+        if let Some(revision) = &self.against {
+            println!("{machine}");
+            return against::run(sh, &queens, &folder, revision, self.seed, &self.only);
         }
-        let (table, chart) = (table(&cases), chart::draw(&cases));
-        print!("\n{table}");
+        cmd!(sh, "cargo bench --locked --package queens-benches").run()?;
 
-        let folder = crate::in_target(sh, "bench");
-        sh.write_file(folder.join("speedup.md"), &table)?;
-        sh.write_file(folder.join("speedup.svg"), &chart)?;
-        eprintln!("\nThe table and a chart are in {}.", folder.display());
+        let mut tables = machine;
+        for (name, arguments) in CASES {
+            let (arguments, [csv, markdown, chart]) = (
+                arguments.split(' '),
+                ["csv", "md", "svg"].map(|kind| folder.join(format!("{name}.{kind}"))),
+            );
+            cmd!(sh, "{queens} compare {arguments...} --export-csv {csv} --export-markdown {markdown} --export-svg {chart}").run()?;
+            tables += &format!(
+                "\n{}\n![Speed-up against threads by {name}]({name}.svg)\n",
+                sh.read_file(markdown)?
+            );
+        }
+        let timeline = folder.join("timeline.svg");
+        cmd!(
+            sh,
+            "{queens} compare 14 --method backtrack --forecast 12 --export-timeline {timeline}"
+        )
+        .ignore_stdout()
+        .run()?;
+        sh.write_file(folder.join("speedup.md"), &tables)?;
+        eprintln!("\nThe tables, their raw data and the pictures are in {}.", folder.display());
+
         if self.update_docs {
             let ([begin, end], page) = (MARKERS, sh.read_file(PAGE)?);
             let (before, rest) =
                 page.split_once(begin).context("the page has lost its first marker")?;
             let (_, after) = rest.split_once(end).context("the page has lost its second marker")?;
-            sh.write_file(PAGE, [before, begin, &table, end, after].concat())?;
-            sh.write_file("docs/speedup.svg", chart)?;
+            sh.write_file(PAGE, [before, begin, &tables, end, after].concat())?;
+            for name in CASES.map(|(name, _)| name).into_iter().chain(["timeline"]) {
+                sh.copy_file(folder.join(format!("{name}.svg")), "docs")?;
+            }
         }
         Ok(())
     }
 }
 
-fn table(cases: &[Vec<Row>]) -> String {
+/// The CPU, the cores that this process may use, and the kernel.
+fn machine(sh: &Shell, queens: &Path) -> anyhow::Result<String> {
     let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))
-            .expect("a system");
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))?;
     let cpu = system.cpus().first().map_or("An unknown CPU", |cpu| cpu.brand().trim());
-    let kernel = cases.iter().flatten().last().map_or("no", |row| &row.kernel);
-    let mut table = format!(
-        "{cpu}, {} cores, {kernel} kernel. Medians of alternating runs, ± half their range.\n\n\
-         | Method       |  N | Run         |  Seconds |      | Speed-up |\n\
-         |--------------|---:|-------------|---------:|------|---------:|\n",
-        system.cpus().len(),
+    let count: serde_json::Value =
+        serde_json::from_str(&cmd!(sh, "{queens} count 8 --json --quiet").read()?)?;
+    let (cores, kernel) = (
+        std::thread::available_parallelism()?,
+        count["kernel"].as_str().context("no kernel is named")?,
     );
-    for row @ Row { method, n, seconds, speedup, .. } in cases.iter().flatten() {
-        let (label, spread) = (row.label(), 100.0 * row.spread);
-        table += &format!(
-            "| {method:<12} | {n:>2} | {label:<11} | {seconds:>8.3} | ±{spread:>2.0}% | {speedup:>8.2} |\n"
-        );
-    }
-    table
+    Ok(format!("{cpu}, {cores} of its cores, {kernel} kernel.\n"))
 }

@@ -88,16 +88,9 @@ impl Args {
     }
 
     fn write_text(&self, show: Show, solutions: Solutions, limit: u128, pen: Pen) -> Outcome<u128> {
-        let render = |solutions: &[Solution]| {
-            let mut text = Vec::with_capacity(solutions.len() * (3 * pen.n + 2));
-            for solution in solutions {
-                text.extend(pen.gap());
-                pen.board(columns(solution), &mut text);
-            }
-            text
-        };
+        let render = |solutions: &[Solution]| pen.boards(solutions);
         // Lists of columns are written on all threads. Drawn boards are large, so they wait as solutions.
-        let is_short = matches!(pen.style, Style::Columns | Style::Json);
+        let is_short = pen.separator().is_some();
         let mut skip = pen.gap().len();
         let mut write = |text: Vec<u8>| output::write(&text[std::mem::take(&mut skip)..]);
         let listed = self.stream(

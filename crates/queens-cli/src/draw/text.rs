@@ -1,5 +1,7 @@
 //! Boards as text. It is written a row at a time, so that a board of any size streams.
 
+use queens_core::{Size, Solution};
+
 use super::Marks;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,8 +27,50 @@ impl Pen<'_> {
         if matches!(self.style, Style::Dotted | Style::Chequered) { b"\n" } else { b"" }
     }
 
+    /// Whole boards, each after its gap.
+    pub fn boards(&self, solutions: &[Solution]) -> Vec<u8> {
+        let mut out = Vec::with_capacity(solutions.len() * (3 * self.n + 2) + 4);
+        let (Some(separator), 1..) = (self.separator(), self.n) else {
+            for solution in solutions {
+                out.extend(self.gap());
+                self.board(solution.columns().iter().map(|&column| column.into()), &mut out);
+            }
+            return out;
+        };
+        // A long list is mostly this. Each column is four bytes from a table, of which the next overwrites the spare ones.
+        let word = |column: u8| {
+            if column < 10 {
+                [b'0' + column, separator, 0, 0]
+            } else {
+                [b'0' + column / 10, b'0' + column % 10, separator, 0]
+            }
+        };
+        let words: Vec<_> = (1..=self.n as u8).map(word).collect();
+        let len = words.iter().map(|word| 2 + usize::from(word[2] != 0)).sum::<usize>();
+        let mut line = [0; 3 * Size::MAX_PUZZLE + 4];
+        for solution in solutions {
+            let mut at = 0;
+            for &column in solution.columns() {
+                line[at..at + 4].copy_from_slice(&words[usize::from(column)]);
+                at += 2 + usize::from(column > 8);
+            }
+            self.begin(&mut out);
+            out.extend_from_slice(&line[..len - 1]);
+            self.end(&mut out);
+        }
+        out
+    }
+
+    /// What stands between the columns, if the style is a list.
+    pub fn separator(&self) -> Option<u8> {
+        [(Style::Columns, b' '), (Style::Json, b',')]
+            .into_iter()
+            .find(|&(style, _)| style == self.style)
+            .map(|(_, byte)| byte)
+    }
+
     /// A whole board, from the column of each row.
-    pub fn board(&self, columns: impl Iterator<Item = usize>, out: &mut Vec<u8>) {
+    fn board(&self, columns: impl Iterator<Item = usize>, out: &mut Vec<u8>) {
         self.begin(out);
         columns.enumerate().for_each(|(row, column)| self.row(row, column, out));
         self.end(out);
@@ -41,26 +85,11 @@ impl Pen<'_> {
 
     #[inline(always)]
     pub fn row(&self, row: usize, queen: usize, out: &mut Vec<u8>) {
-        let separator = match self.style {
-            Style::Columns => b' ',
-            Style::Json => b',',
-            _ => return self.squares(row, queen, out),
-        };
+        let Some(separator) = self.separator() else { return self.squares(row, queen, out) };
         if row > 0 {
             out.push(separator);
         }
-        let column = queen + 1;
-        if column < 100 {
-            // A long list is mostly this, so one or two digits are written without a branch.
-            let (tens, ones) = (b'0' + column as u8 / 10, b'0' + column as u8 % 10);
-            out.extend_from_slice(&[
-                std::hint::select_unpredictable(column < 10, ones, tens),
-                ones,
-            ]);
-            out.truncate(out.len() - usize::from(column < 10));
-        } else {
-            out.extend_from_slice(itoa::Buffer::new().format(column).as_bytes());
-        }
+        out.extend_from_slice(itoa::Buffer::new().format(queen + 1).as_bytes());
     }
 
     pub fn end(&self, out: &mut Vec<u8>) {

@@ -180,7 +180,10 @@ fn push<S: Simd, const WORDS: usize, const KEEP: bool>(
         // With no shuffle to compress by, each board is written, and the next goes over it unless it lives.
         let mut place = at;
         for lane in 0..lanes {
-            board.iter().zip(&mut stack.words).for_each(|(word, words)| words[place % ROOM] = word[lane]);
+            board
+                .iter()
+                .zip(&mut stack.words)
+                .for_each(|(word, words)| words[place % ROOM] = word[lane]);
             place += usize::from(board[3][lane] != 0);
         }
         return place - at;

@@ -7,7 +7,8 @@ use std::time::Instant;
 use fastrand::Rng;
 use fearless_simd::Simd;
 
-use super::cases::{Cases, ColourWork};
+use super::cases::{Cases, ColourWork, Portion};
+use super::join::cells::Cells;
 use super::join::table::Arena;
 use super::join::{Joiner, Strategy};
 use super::model::time;
@@ -20,6 +21,7 @@ use crate::work::{Area, OnProgress, Sixths, Stopped};
 pub(crate) struct Batch<'a> {
     pub(super) layer: &'a Layer,
     pub(super) area: Area,
+    pub(super) portion: Portion,
     pub(super) strategy: Strategy,
     pub(super) kernel: Kernel,
     /// How many solutions one stands for, beyond the weights of the layer.
@@ -41,13 +43,15 @@ pub(crate) struct Bands<'a> {
 #[derive(Default)]
 pub(crate) struct Scratch {
     arena: Arena,
+    cells: Cells,
     /// The [`Joiner`] of the last kernel.
     joiner: Option<Box<dyn Any + Send>>,
 }
 
 impl<'a> Batch<'a> {
     pub fn prepare(self, on_progress: OnProgress) -> Result<Bands<'a>, Stopped> {
-        let cases = Cases::new(self.layer, &self.area, self.strategy, self.kernel.bytes());
+        let cases =
+            Cases::new(self.layer, &self.area, &self.portion, self.strategy, self.kernel.bytes());
         let major = cases.colour(Colour::Major, on_progress)?;
         let minors = self
             .layer
@@ -66,8 +70,11 @@ impl<'a> Batch<'a> {
     ) -> Result<f64, Stopped> {
         /// About the nanoseconds of joining that are enough for one sample.
         const ENOUGH: f64 = 5e8;
-        let (cost, share, started) =
-            (time::area(self.layer, &self.area), self.share, Instant::now());
+        let (cost, share, started) = (
+            time::area(self.layer, &self.area) / self.portion.slices as f64,
+            self.share,
+            Instant::now(),
+        );
         let bands = &self.prepare(on_progress)?;
         let preparation = started.elapsed().as_secs_f64();
 
@@ -84,7 +91,12 @@ impl<'a> Batch<'a> {
 
 impl Bands<'_> {
     pub fn len(&self) -> usize {
-        self.cases.sliced_cells.len().div_ceil(self.cases.band)
+        self.cases.sliced_cells.len().div_ceil(self.cases.band) * self.groups()
+    }
+
+    fn groups(&self) -> usize {
+        // A group of fewer than four row sets would share too little.
+        self.batch.strategy.groups.min(self.major.pairs.len().div_ceil(4))
     }
 
     /// The subtotal of one band.
@@ -112,6 +124,7 @@ impl Vectorised for Band<'_, '_> {
     type Output = Result<Sixths, Stopped>;
 
     fn run<S: Simd>(self, simd: S) -> Self::Output {
+        let groups = self.bands.groups();
         let Self {
             bands: Bands { batch, cases, major, minors },
             band,
@@ -119,7 +132,9 @@ impl Vectorised for Band<'_, '_> {
             scratch,
             on_progress,
         } = self;
-        let cells = cases.sliced_cells.chunks(cases.band).nth(band).unwrap_or_default();
+        let cells = cases.sliced_cells.chunks(cases.band).nth(band / groups).unwrap_or_default();
+        let group = band % groups * major.pairs.len() / groups
+            ..(band % groups + 1) * major.pairs.len() / groups;
         scratch.joiner.take_if(|joiner| !joiner.is::<Joiner<S>>());
         let joiner = scratch.joiner.get_or_insert_with(|| Box::new(Joiner::new(simd)));
         let joiner: &mut Joiner<S> = joiner.downcast_mut().expect("it is of this kernel");
@@ -137,27 +152,49 @@ impl Vectorised for Band<'_, '_> {
             pairs.iter().flatten().count() as f64 * entry[of.colour]
         };
         let whole = |of: &ColourWork| of.pairs.iter().map(|pairs| cost(of, pairs)).sum::<f64>();
-        let share = batch.share * cells.len() as f64
-            / cases.sliced_cells.len() as f64
-            / (whole(major) + minors.iter().map(whole).sum::<f64>());
+        let (share, all) = (
+            batch.share * cells.len() as f64 / cases.sliced_cells.len() as f64,
+            whole(major) + minors.iter().map(whole).sum::<f64>(),
+        );
+        // In a puzzle, the bound on spreads may rule out every pair of an area that has a cost.
+        if all == 0.0 {
+            return on_progress(share / groups as f64).map(|()| Sixths(0));
+        }
+        let share = share / all;
 
-        for (sliced, tables) in
-            stored.chunks_exact_mut(major_sets).enumerate().filter(|&(at, _)| wanted(at))
+        for (sliced, tables) in stored
+            .chunks_exact_mut(major_sets)
+            .enumerate()
+            .filter(|&(at, _)| wanted(at) && group.contains(&at))
         {
-            cases.join(joiner, major, sliced, cells, tables, on_progress)?;
+            cases.join(
+                (joiner, &mut scratch.cells),
+                major,
+                (sliced, 0..major_sets),
+                cells,
+                tables,
+                on_progress,
+            )?;
             on_progress(share * cost(major, &major.pairs[sliced]))?;
         }
         // The rows that the major colour probes with are the ones that the minor colour slices.
         let mut subtotal = Sixths(0);
         for minor in minors {
             for sliced in (0..major_sets).filter(|&sliced| wanted(sliced)) {
-                cases.join(joiner, minor, sliced, cells, &mut current, on_progress)?;
-                for (probing, current) in current.iter().enumerate() {
+                cases.join(
+                    (joiner, &mut scratch.cells),
+                    minor,
+                    (sliced, group.clone()),
+                    cells,
+                    &mut current,
+                    on_progress,
+                )?;
+                for (probing, current) in group.clone().zip(&current[group.clone()]) {
                     let tables = [&stored[probing * major_sets + sliced], current];
                     subtotal =
                         subtotal + cases.weigh(simd, minor, [probing, sliced], cells, tables);
                 }
-                on_progress(share * cost(minor, &minor.pairs[sliced]))?;
+                on_progress(share * cost(minor, &minor.pairs[sliced][group.clone()]))?;
             }
         }
         Ok(subtotal)
@@ -185,6 +222,7 @@ mod tests {
                 let cases = Cases::new(
                     &layer,
                     &area,
+                    &Portion::WHOLE,
                     Strategy::new(&layer, Orientation::Usual, lanes),
                     lanes,
                 );

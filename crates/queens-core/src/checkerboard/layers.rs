@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::batch::Batch;
+use super::cases::Portion;
 use super::join::Strategy;
-use super::model::{memory, time};
+use super::model::memory::Bytes;
+use super::model::time;
 use super::rule::layer::Layer;
 use crate::board::Square;
 use crate::kernel::Kernel;
-use crate::work::{LayerName, Orientation, Problem, RankSquare, Rule};
+use crate::work::{Area, LayerName, Orientation, Problem, RankSquare, Rule};
 
 /// A problem, laid out for the checkerboard method.
 #[derive(Debug)]
@@ -46,41 +48,49 @@ impl Checkerboard {
     ) -> Vec<Batch<'_>> {
         let layer = &self.layers[&square.layer];
         let strategy = Strategy::new(layer, orientation, kernel.bytes());
-        let costed = |part: RankSquare| (part.area(), time::area(layer, &part.area()));
-        let areas: Vec<_> = fitting(layer, &strategy, square).into_iter().map(costed).collect();
-        let whole: f64 = areas.iter().map(|(_, cost)| cost).sum();
+        let costed = |(area, slices): (Area, usize)| (time::area(layer, &area), area, slices);
+        let areas: Vec<_> = fitting(layer, &strategy, square)
+            .into_iter()
+            .map(costed)
+            .filter(|&(cost, ..)| cost > 0.0)
+            .collect();
+        let whole: f64 = areas.iter().map(|(cost, ..)| cost).sum();
         let images = self.problem.mirror_images(square.layer.first_column);
-        let batch =
-            |(area, cost)| Batch { layer, area, strategy, kernel, images, share: cost / whole };
-        areas.into_iter().filter(|&(_, cost)| cost > 0.0).map(batch).collect()
+        let batches = |(cost, area, slices): (f64, Area, usize)| {
+            (0..slices).map(move |slice| {
+                let (portion, share) =
+                    (Portion { slice, slices, ..Portion::WHOLE }, cost / whole / slices as f64);
+                Batch { layer, area: area.clone(), portion, strategy, kernel, images, share }
+            })
+        };
+        areas.into_iter().flat_map(batches).collect()
     }
 
     /// About the most bytes that one thread needs for these squares, the dearest of each layer first.
-    pub fn memory(&self, squares: impl Iterator<Item = RankSquare>) -> f64 {
+    pub fn memory(&self, squares: impl Iterator<Item = RankSquare>, kernel: Kernel) -> f64 {
         /// The cheaper squares of a layer have shorter lists.
         const DEAREST: usize = 256;
-        let peak = |square: RankSquare| {
+        let needs = |square: RankSquare| {
             let layer = &self.layers[&square.layer];
-            let strategy = Strategy::new(layer, Orientation::Usual, 32);
-            let [whole, least] = [square, RankSquare { side: 1, ..square }]
-                .map(|part| memory::area(layer, &strategy, &part.area()));
-            whole.min(memory::budget(layer.size)).max(least)
+            let strategy = Strategy::new(layer, Orientation::Usual, kernel.bytes());
+            fitting(layer, &strategy, square)
+                .into_iter()
+                .map(move |(area, slices)| Bytes::of(layer, &strategy, &area).sliced(slices))
         };
         let mut seen = BTreeMap::new();
         let is_dear = |square: &RankSquare| {
             *seen.entry(square.layer).and_modify(|count| *count += 1).or_insert(0) < DEAREST
         };
-        // A thread keeps its largest tables, even through the unit with the longest lists.
-        1.2 * squares.filter(is_dear).map(peak).fold(0.0, f64::max)
+        Bytes::peak(squares.filter(is_dear).flat_map(needs))
     }
 }
 
-/// The largest parts of a square that keep to the memory budget, as far as any can.
-fn fitting(layer: &Layer, strategy: &Strategy, square: RankSquare) -> Vec<RankSquare> {
-    if square.side == 1
-        || memory::area(layer, strategy, &square.area()) <= memory::budget(layer.size)
-    {
-        return vec![square];
+/// The largest parts of a square that keep to the memory budget, each with the slices that it takes.
+fn fitting(layer: &Layer, strategy: &Strategy, square: RankSquare) -> Vec<(Area, usize)> {
+    let (bytes, most_slices) = (Bytes::of(layer, strategy, &square.area()), layer.size.get() / 2);
+    match (1..=most_slices).find(|&slices| bytes.sliced(slices).fit(layer.size)) {
+        Some(1) => vec![(square.area(), 1)],
+        slices if square.side == 1 => vec![(square.area(), slices.unwrap_or(most_slices.max(1)))],
+        _ => square.quarters().flat_map(|quarter| fitting(layer, strategy, quarter)).collect(),
     }
-    square.quarters().flat_map(|quarter| fitting(layer, strategy, quarter)).collect()
 }

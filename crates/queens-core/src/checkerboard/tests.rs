@@ -1,3 +1,4 @@
+use super::cases::Portion;
 use super::join::Join;
 use super::rule::half::Parity;
 use super::*;
@@ -52,6 +53,22 @@ fn every_join_kernel_and_side_gives_every_unit_the_same_subtotal() {
                     );
                 }
             }
+        }
+    }
+}
+
+#[test]
+fn a_pair_of_row_sets_is_the_sum_of_its_slices() {
+    for board in boards() {
+        for square in squares(&board).map(|square| RankSquare { side: 1, ..square }) {
+            let slice = |slice| {
+                let whole = board.batches(square, Kernel::best(), Orientation::Usual).pop()?;
+                Some(subtotal(Batch {
+                    portion: Portion { slice, slices: 3, window: None },
+                    ..whole
+                }))
+            };
+            assert_eq!((0..3).filter_map(slice).sum::<Sixths>(), count(&board, square), "{square}");
         }
     }
 }

@@ -68,7 +68,7 @@ impl Checkerboard {
 
     /// About the most bands of a unit. They double with every second row of the board.
     pub fn bands(&self) -> usize {
-        1 << (self.problem.puzzle.size().get().saturating_sub(14) / 2)
+        1 << (self.problem.puzzle.size().get().saturating_sub(13) / 2)
     }
 
     /// Whether this is a square of one of the layers.
@@ -114,8 +114,10 @@ impl Checkerboard {
     /// The squares of one side that hold a layer's cases.
     fn grid(&self, root: RankSquare, side: usize) -> Vec<(RankSquare, f64)> {
         let side = root.side.min(side as u16);
-        let starts = || (0..root.side).step_by(side.into());
-        let corners = starts().flat_map(|first| starts().map(move |second| [first, second]));
+        let whole = self.layers[&root.layer].rows(&root.area());
+        let [firsts, seconds] =
+            whole.map(|sets| (0..=sets[sets.len() - 1].rank as u16).step_by(side.into()));
+        let corners = firsts.flat_map(|first| seconds.clone().map(move |second| [first, second]));
         self.costed(corners.map(|corner| RankSquare { corner, side, ..root })).collect()
     }
 }

@@ -22,19 +22,34 @@ pub enum Unfit {
 impl Method {
     /// The method that should be faster. The choice is the same on every machine.
     pub fn best_for(problem: &Problem) -> Self {
-        /// About the nanoseconds of backtracking that are over before a comparison would be.
-        const NEGLIGIBLE: f64 = 1e7;
-        let checkerboard_wins = if problem.puzzle.is_plain() {
-            problem.puzzle.size().get() >= if problem.by_first_row { 14 } else { 12 }
-        } else if problem.puzzle.size().get() > Size::MAX || problem.puzzle.obstacle().is_some() {
-            false
+        let (puzzle, n) = (&problem.puzzle, problem.puzzle.size().get());
+        let checkerboard_wins = if puzzle.is_plain() {
+            n >= if problem.by_first_row { 15 } else { 13 }
         } else {
-            let backtracking = Backtrack::new(problem, Rule::FewestOpenSquares).cost();
-            backtracking > NEGLIGIBLE
-                && Checkerboard::new(problem, Rule::AllCasesByMask).cost() < backtracking
+            n <= Size::MAX && puzzle.obstacle().is_none() && suits_the_checkerboard(problem)
         };
         if checkerboard_wins { Self::Checkerboard } else { Self::Backtrack }
     }
+}
+
+/// Sets the costs of the two methods on one scale. The numbers are fitted by least squares to the
+/// logarithms of time over cost, for 140 random puzzles of 12 to 24 on which the methods are close.
+fn suits_the_checkerboard(problem: &Problem) -> bool {
+    /// A cost of backtracking that is over before a comparison would be.
+    const NEGLIGIBLE: f64 = 1e7;
+    /// The checkerboard's time for its cost, over that of backtracking: at N = 0, for each row, and
+    /// for each row with one open square, which saves the checkerboard less than its cost says.
+    const BASE: f64 = 5.0;
+    const A_ROW: f64 = 0.945;
+    const A_FORCED_ROW: f64 = 1.53;
+    let backtracking = Backtrack::new(problem, Rule::FewestOpenSquares).cost();
+    let open = &problem.puzzle.open_squares()[..problem.puzzle.size().get()];
+    let scale = open
+        .iter()
+        .map(|row| if row.len() == 1 { A_ROW * A_FORCED_ROW } else { A_ROW })
+        .product::<f64>();
+    backtracking > NEGLIGIBLE
+        && BASE * scale * Checkerboard::new(problem, Rule::AllCasesByMask).cost() < backtracking
 }
 
 impl Rule {

@@ -1,6 +1,7 @@
 use super::choice::Unfit;
 use crate::backtrack::Backtrack;
 use crate::checkerboard::Checkerboard;
+use crate::kernel::Kernel;
 use crate::work::{Method, Part, Problem, Rule, Unit};
 
 /// A problem, cut into units by one method. The units and their order do not depend on the
@@ -118,7 +119,7 @@ impl Plan {
             Part::Ranks(square) => Some(square),
             Part::Prefix(_) => None,
         });
-        BASE + board.memory(squares) as u64
+        BASE + board.memory(squares, Kernel::best()) as u64
     }
 
     /// Whether this is a part of the plan's work, however that is cut into units.

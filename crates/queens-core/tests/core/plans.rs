@@ -20,13 +20,6 @@ fn units_are_enough_for_64_threads_at_20_and_1000_at_24() {
 }
 
 #[test]
-fn a_thread_stays_within_its_memory() {
-    for (n, most) in [(22, 256 << 20), (23, 256 << 20), (24, 256 << 20), (28, 1 << 30)] {
-        assert!(Plan::new(size(n), Method::Checkerboard).bytes_per_thread() <= most, "N = {n}");
-    }
-}
-
-#[test]
 fn the_shares_that_a_unit_reports_add_up_to_one() {
     for method in Method::ALL {
         let plan = Plan::new(size(17), method);

@@ -1,7 +1,7 @@
 //! The sliced side of a join: the placements on one row set, cell by cell.
 
 use crate::board::Lines;
-use crate::checkerboard::rule::lattice::{Diagonals, Lattice};
+use crate::checkerboard::rule::lattice::{Diagonals, Lattice, MAX_LINES};
 
 /// The rows that come from a table of endings.
 const LAST_ROWS: usize = 3;
@@ -10,88 +10,130 @@ const LAST_ROWS: usize = 3;
 const ORDERS: [[usize; LAST_ROWS]; 6] =
     [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
-/// An ending that cannot stand. It lies on every diagonal, so it avoids no queen.
+/// A square or an ending that cannot stand. It lies on every diagonal, so it avoids no queen.
 const IMPOSSIBLE: Diagonals = Diagonals(!0);
 
-/// For each of the column sets, the placements with one queen in each of its columns and in each of
-/// `rows`.
-///
-/// All partial placements grow a row at a time, and then by the last three rows at once. Each has the
-/// same number of ways left to try, and every try is written whether it is kept or not, so no branch
-/// is mispredicted.
-pub(crate) fn cells(
-    lattice: &Lattice,
-    rows: Lines,
-    sets: impl Iterator<Item = Lines>,
-) -> Vec<Vec<Diagonals>> {
-    let first_rows = rows.len().saturating_sub(LAST_ROWS);
-    let endings = (first_rows > 0).then(|| Endings::new(lattice, rows.skipping(first_rows)));
-    let one_by_one = if endings.is_some() { first_rows } else { rows.len() };
-    let (mut partial, mut longer, mut whole) = (vec![Default::default()], Vec::new(), Vec::new());
-    let cell = |columns: Lines| {
-        partial[0] = (Diagonals::default(), columns);
-        let mut len = 1;
-        for (placed, row) in rows.iter().take(one_by_one).enumerate() {
-            let tries = room(&mut longer, len * (columns.len() - placed));
-            let mut kept = 0;
-            for &(taken, free) in &partial[..len] {
-                for column in free.iter() {
-                    let queen = lattice.diagonals(row, column);
-                    tries[kept] = (taken | queen, free - Lines::only(column));
-                    kept += usize::from(taken.avoid(queen) & lattice.open[row].contains(column));
-                }
+/// Some cells, and the memory in which they are listed.
+#[derive(Default)]
+pub(crate) struct Cells {
+    /// Longer than the cells need, as are the lists of partial placements.
+    placements: Vec<Diagonals>,
+    ends: Vec<usize>,
+    partial: [Vec<(Diagonals, Lines)>; 2],
+    /// By column set, its place in `endings`: the placements of the last rows in each of its orders.
+    places: Vec<u16>,
+    endings: Vec<[Diagonals; ORDERS.len()]>,
+}
+
+impl Cells {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn get(&self, cell: usize) -> &[Diagonals] {
+        &self.placements[cell.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[cell]]
+    }
+
+    /// Becomes, for each of the column sets, the placements with one queen in each of its columns
+    /// and in each of `rows`.
+    ///
+    /// All partial placements grow a row at a time, and then by the last three rows at once. Each has
+    /// the same number of ways left to try, and every try is written whether it is kept or not, so no
+    /// branch is mispredicted.
+    pub fn list(&mut self, lattice: &Lattice, rows: Lines, sets: impl Iterator<Item = Lines>) {
+        let square = |row: usize, column| {
+            if lattice.open[row].contains(column) {
+                lattice.diagonals(row, column)
+            } else {
+                IMPOSSIBLE
             }
-            len = kept;
-            std::mem::swap(&mut partial, &mut longer);
-        }
-        let Some(endings) = &endings else {
-            return partial[..len].iter().map(|&(taken, _)| taken).collect();
         };
-        let (tries, mut kept) = (room(&mut whole, len * ORDERS.len()), 0);
-        for &(taken, free) in &partial[..len] {
-            for &ending in endings.on(free) {
-                tries[kept] = taken | ending;
-                kept += usize::from(taken.avoid(ending));
+        let mut rows: Vec<[_; MAX_LINES]> =
+            rows.iter().map(|row| std::array::from_fn(|column| square(row, column))).collect();
+        let last_rows = rows.split_off(if rows.len() > LAST_ROWS {
+            rows.len() - LAST_ROWS
+        } else {
+            rows.len()
+        });
+        if let Ok(last_rows) = last_rows[..].try_into() {
+            self.list_endings(lattice.width, last_rows);
+        }
+        let (Self { placements, ends, partial: [partial, longer], places, endings }, mut end) =
+            (self, 0);
+        ends.clear();
+        for columns in sets {
+            room(partial, 1)[0] = (Diagonals::default(), columns);
+            let mut len = 1;
+            for (placed, squares) in rows.iter().enumerate() {
+                let (tries, mut kept) = (room(longer, len * (columns.len() - placed)), 0);
+                for &(taken, free) in &partial[..len] {
+                    for column in free.iter() {
+                        let queen = squares[column % MAX_LINES];
+                        tries[kept] = (taken | queen, free - Lines::only(column));
+                        kept += usize::from(taken.avoid(queen) & (queen != IMPOSSIBLE));
+                    }
+                }
+                len = kept;
+                std::mem::swap(partial, longer);
+            }
+            let tries = room(placements, end + len * ORDERS.len());
+            for &(taken, free) in &partial[..len] {
+                if last_rows.is_empty() {
+                    tries[end] = taken;
+                    end += 1;
+                    continue;
+                }
+                let (tries, mut kept): (&mut [_; 8], _) =
+                    (tries[end..].first_chunk_mut().expect("there is room"), 0);
+                for &ending in &endings[usize::from(places[free.0 as usize])] {
+                    tries[kept % 8] = taken | ending;
+                    kept += usize::from(taken.avoid(ending));
+                }
+                end += kept;
+            }
+            ends.push(end);
+        }
+    }
+
+    fn list_endings(
+        &mut self,
+        width: usize,
+        [first, second, third]: &[[Diagonals; MAX_LINES]; LAST_ROWS],
+    ) {
+        self.places.resize(self.places.len().max(1 << width), 0);
+        self.endings.clear();
+        for (b, c) in (0..width.min(MAX_LINES)).flat_map(|c| (0..c).map(move |b| (b, c))) {
+            for a in 0..b {
+                self.places[1 << a | 1 << b | 1 << c] = self.endings.len() as u16;
+                let mut orders = [IMPOSSIBLE; _];
+                for (ending, order) in orders.iter_mut().zip(ORDERS) {
+                    let [i, j, k] = order.map(|at| [a, b, c][at] % MAX_LINES);
+                    let (x, y, z) = (first[i], second[j], third[k]);
+                    *ending = std::hint::select_unpredictable(
+                        x.avoid(y) & z.avoid(x | y),
+                        x | y | z,
+                        IMPOSSIBLE,
+                    );
+                }
+                self.endings.push(orders);
             }
         }
-        tries[..kept].to_vec()
-    };
-    sets.map(cell).collect()
+    }
 }
 
 fn room<T: Clone + Default>(scratch: &mut Vec<T>, len: usize) -> &mut [T] {
-    scratch.resize(scratch.len().max(len + 1), T::default());
+    if scratch.len() < len + 8 {
+        scratch.reserve_exact(len + len / 4 + 8 - scratch.len());
+        scratch.resize(scratch.capacity(), T::default());
+    }
     scratch
 }
 
-/// The placements of three rows, in every order of every three columns.
-struct Endings {
-    /// By column set, its place in `orders`.
-    places: Vec<u16>,
-    orders: Vec<[Diagonals; ORDERS.len()]>,
-}
-
-impl Endings {
-    fn new(lattice: &Lattice, rows: Lines) -> Self {
-        let (rows, width): (Vec<_>, _) = (rows.iter().collect(), lattice.width);
-        let mut endings = Self { places: vec![0; 1 << width], orders: Vec::new() };
-        let square = |row: usize, column| {
-            let is_open = lattice.open[row].contains(column);
-            if is_open { lattice.diagonals(row, column) } else { IMPOSSIBLE }
-        };
-        for columns in
-            (0..width).flat_map(|c| (0..c).flat_map(move |b| (0..b).map(move |a| [a, b, c])))
-        {
-            endings.places[Lines::from_iter(columns).0 as usize] = endings.orders.len() as u16;
-            endings.orders.push(ORDERS.map(|order| {
-                let [a, b, c] = [0, 1, 2].map(|at| square(rows[at], columns[order[at]]));
-                if a.avoid(b) & c.avoid(a | b) { a | b | c } else { IMPOSSIBLE }
-            }));
-        }
-        endings
-    }
-
-    fn on(&self, columns: Lines) -> &[Diagonals; ORDERS.len()] {
-        &self.orders[usize::from(self.places[columns.0 as usize])]
+#[cfg(test)]
+impl Cells {
+    /// With every placement so many times.
+    pub fn repeat(&mut self, times: usize) {
+        self.placements = (0..self.len()).flat_map(|cell| self.get(cell).repeat(times)).collect();
+        self.ends.iter_mut().for_each(|end| *end *= times);
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Pool {
 }
 
 impl Pool {
-    pub fn fill<'a>(&mut self, cells: impl Iterator<Item = (&'a Vec<Diagonals>, u32)>) {
+    pub fn fill<'a>(&mut self, cells: impl Iterator<Item = (&'a [Diagonals], u32)>) {
         self.diagonals.clear();
         self.tags.clear();
         for (cell, tag) in cells {

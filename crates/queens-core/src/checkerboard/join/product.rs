@@ -95,7 +95,8 @@ mod tests {
     use crate::kernel::{Kernel, Vectorised};
 
     fn any_factors() -> WeightFactors {
-        Symmetry::Even.first_factors(Parity::Even.sets(Size::new(32).unwrap(), 8).next().unwrap())
+        Symmetry::Even
+            .first_factors(Parity::Even.sets(Size::new(32).unwrap(), 8).next().unwrap().shape())
     }
 
     /// Two random tiles, in which neither, either or both of two rows have spilled.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use fearless_simd::Simd;
 
-use super::cells::cells;
+use super::cells::Cells;
 use super::probes::Probes;
 use super::stream::ProbingSet;
 use super::table::{self, Table};
@@ -13,7 +13,6 @@ use super::table::{Arena, Entry};
 use super::*;
 use crate::board::{Lines, Size, Square};
 use crate::checkerboard::rule::half::Parity;
-use crate::checkerboard::rule::lattice::Diagonals;
 use crate::checkerboard::rule::lattice::Lattice;
 use crate::kernel::{Kernel, Vectorised};
 use crate::work::unstoppable;
@@ -29,7 +28,7 @@ struct Case<'a> {
     probes: &'a Probes,
     sets: usize,
     height: usize,
-    cells: &'a [Vec<Diagonals>],
+    cells: &'a Cells,
 }
 
 impl Vectorised for Case<'_> {
@@ -137,8 +136,9 @@ fn compare(
     let probes = unstoppable(|on_progress| {
         Probes::new(&lattice(probing), sets.clone(), &x_sets, on_progress)
     });
-    let cells = cells(&lattice(sliced), sliced_rows, y_sets.iter().copied());
-    let cells: Vec<_> = cells.iter().map(|cell| cell.repeat(copies as usize)).collect();
+    let mut cells = Cells::default();
+    cells.list(&lattice(sliced), sliced_rows, y_sets.iter().copied());
+    cells.repeat(copies as usize);
     for kernel in Kernel::available() {
         for join in [Join::Dense, Join::Sparse] {
             let case = Case {

@@ -1,14 +1,16 @@
 //! What both joins do: walk the tree of prefixes, filter, repack, and build the pair masks.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
+use super::cells::Cells;
 use super::packing::{MAX_DEPTH, Packing, PairMasks};
 use super::planes::{self, ABSENT, block_len};
 use super::pool::{Pool, Survivors};
-use super::probes::{Node, Probes, Tree};
-use super::stream::{LatticeSquare, Stream};
+use super::probes::{Probes, Tree};
+use super::stream::LatticeSquare;
 use super::table::{self, Table};
-use crate::checkerboard::rule::lattice::Diagonals;
 use crate::work::{OnProgress, Stopped};
 
 pub(crate) struct Walk<S: Simd, P> {
@@ -37,8 +39,7 @@ struct Target<'a, 't, 'm, S> {
 
 impl<S: Simd, P: Packing<S>> Walk<S, P> {
     pub fn new(simd: S, packing: P) -> Self {
-        let vectors = || vec![S::u64s::splat(simd, 0); 256 * MAX_DEPTH];
-        let (safe, masks) = (vectors(), [vectors(), vectors()]);
+        let (safe, masks) = Default::default();
         Self {
             pools: Vec::new(),
             leaf: Leaf { simd, packing, bytes: 0, slots: Vec::new(), safe, masks },
@@ -49,7 +50,7 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
     pub fn join(
         &mut self,
         probes: &Probes,
-        cells: &[Vec<Diagonals>],
+        cells: (&Cells, Range<usize>),
         height: usize,
         first_row: usize,
         tables: &mut [Option<&mut Table<S>>],
@@ -59,17 +60,24 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
         self.leaf.bytes = probes.bytes;
         self.pools.resize_with(self.pools.len().max(probes.depth + 1), Pool::default);
         let tags = (0..).map(|cell| P::tag(cell / lanes * height, cell % lanes));
-        self.pools[0].fill(cells.iter().zip(tags));
+        let cells = cells.1.map(|cell| cells.0.get(cell));
+        self.pools[0].fill(cells.clone().zip(tags));
 
         // Enough for either packing, even if every placement survives.
-        let longest = cells.iter().map(Vec::len).max().unwrap_or(0);
+        let longest = cells.clone().map(<[_]>::len).max().unwrap_or(0);
         let room =
             (longest * cells.len().next_multiple_of(lanes)).next_multiple_of(block_len::<S>());
         self.leaf.slots.resize(self.leaf.slots.len().max(room), ABSENT);
 
         let mut target = Target { tables, first_row };
         for tree in &probes.trees {
-            self.leaf.descend(tree, &tree.root, &mut self.pools, &mut target, on_progress)?;
+            self.leaf.descend(
+                tree,
+                0,
+                &mut self.pools[..=probes.depth],
+                &mut target,
+                on_progress,
+            )?;
         }
         Ok(())
     }
@@ -79,37 +87,33 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
     fn descend(
         &mut self,
         tree: &Tree,
-        node: &Node,
+        node: usize,
         pools: &mut [Pool],
         target: &mut Target<S>,
         on_progress: OnProgress,
     ) -> Result<(), Stopped> {
         let (pool, deeper) = pools.split_first_mut().expect("a pool for each level");
         let survivors = pool.survivors();
-        match node {
-            _ if survivors.diagonals.is_empty() => {}
-            Node::Leaf(streams) => self.join(&tree.squares, streams, survivors, target),
-            Node::Fork(branches) => {
-                on_progress(0.0)?;
-                for (queen, node) in branches {
-                    self.simd.vectorize(
-                        #[inline(always)]
-                        || deeper[0].filter(self.simd, pool, *queen),
-                    );
-                    self.descend(tree, node, deeper, target, on_progress)?;
-                }
-            }
+        if survivors.diagonals.is_empty() {
+            return Ok(());
+        } else if deeper.is_empty() {
+            self.join(tree, node, survivors, target);
+            return Ok(());
+        }
+        on_progress(0.0)?;
+        let mut branch = node + 1;
+        while branch < tree.nodes[node].next as usize {
+            self.simd.vectorize(
+                #[inline(always)]
+                || deeper[0].filter(self.simd, pool, tree.nodes[branch].queen),
+            );
+            self.descend(tree, branch, deeper, target, on_progress)?;
+            branch = tree.nodes[branch].next as usize;
         }
         Ok(())
     }
 
-    fn join(
-        &mut self,
-        squares: &[(LatticeSquare, [u8; 2])],
-        streams: &[Stream],
-        survivors: Survivors,
-        target: &mut Target<S>,
-    ) {
+    fn join(&mut self, tree: &Tree, node: usize, survivors: Survivors, target: &mut Target<S>) {
         let used = self.simd.vectorize(
             #[inline(always)]
             || P::pack(survivors, &mut self.slots),
@@ -129,7 +133,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
                 MAX_DEPTH => Self::pass::<MAX_DEPTH>,
                 _ => unreachable!("a pass takes 1 to {MAX_DEPTH} blocks"),
             };
-            pass(self, first_slot, squares, streams, tags, target);
+            pass(self, first_slot, tree, node, tags, target);
             done += depth;
         }
     }
@@ -138,15 +142,15 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
     fn pass<const D: usize>(
         &mut self,
         first_slot: usize,
-        squares: &[(LatticeSquare, [u8; 2])],
-        streams: &[Stream],
+        tree: &Tree,
+        node: usize,
         tags: &[u32],
         target: &mut Target<S>,
     ) {
         let Self { simd, ref mut packing, bytes, ref mut slots, ref mut safe, ref mut masks } =
             *self;
-        let safe = by_number::<S, D>(safe);
-        let [upper, lower] = masks.each_mut().map(|masks| by_number::<S, D>(masks));
+        let safe = by_number::<S, D>(simd, safe);
+        let [upper, lower] = masks.each_mut().map(|masks| by_number::<S, D>(simd, masks));
         simd.vectorize(
             #[inline(always)]
             || {
@@ -154,7 +158,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
                 let blocks = slots[first_slot..].chunks_exact_mut(block_len::<S>());
                 for (level, block) in (0..D).zip(blocks) {
                     planes::slice(simd, block, bytes, P::vector_of_bit, &mut planes);
-                    for &(square, [rising, falling]) in squares {
+                    for &(square, [rising, falling]) in &tree.squares {
                         let attacked =
                             planes[usize::from(rising) % 64] | planes[usize::from(falling) % 64];
                         safe[usize::from(square)][level] = !attacked;
@@ -162,22 +166,22 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
                 }
             },
         );
-        let mut built: [&[[LatticeSquare; 2]]; 2] = [&[], &[]];
-        for stream in streams {
+        let mut unbuilt: [&[[LatticeSquare; 2]]; 2] = [&[], &[]];
+        for stream in tree.streams.between(tree.nodes[node].streams, tree.nodes[node + 1].streams) {
+            unbuilt
+                .iter_mut()
+                .zip(stream.pairs)
+                .filter(|(_, new)| !new.is_empty())
+                .for_each(|(old, new)| *old = new);
             let Some(table) = &mut target.tables[stream.set] else { continue };
-            for (half, masks) in [&mut *upper, &mut *lower].into_iter().enumerate() {
-                // Neighbouring row sets often have the same upper rows.
-                if built[half] != &*stream.pairs[half] {
-                    built[half] = &stream.pairs[half];
-                    simd.vectorize(
-                        #[inline(always)]
-                        || build_masks::<S, D>(safe, built[half], masks),
-                    );
-                }
-            }
+            let [uppers, lowers] = std::mem::take(&mut unbuilt);
             simd.vectorize(
                 #[inline(always)]
-                || packing.meet::<D>(simd, [upper, lower], stream, tags, table, target.first_row),
+                || {
+                    build_masks::<S, D>(safe, uppers, upper);
+                    build_masks::<S, D>(safe, lowers, lower);
+                    packing.meet::<D>(simd, [upper, lower], &stream, tags, table, target.first_row);
+                },
             );
         }
     }
@@ -197,6 +201,7 @@ fn build_masks<S: Simd, const D: usize>(
 }
 
 /// A view that any `u8` indexes without a bounds check.
-fn by_number<S: Simd, const D: usize>(vectors: &mut [S::u64s]) -> &mut PairMasks<S, D> {
-    vectors.as_chunks_mut().0.first_chunk_mut().expect("room for the deepest pass")
+fn by_number<S: Simd, const D: usize>(simd: S, vectors: &mut Vec<S::u64s>) -> &mut PairMasks<S, D> {
+    vectors.resize(vectors.len().max(256 * D), S::u64s::splat(simd, 0));
+    vectors.as_chunks_mut().0.first_chunk_mut().expect("there is room")
 }

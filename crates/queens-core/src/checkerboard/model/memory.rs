@@ -3,17 +3,16 @@
 //! To fit the numbers again, run the test `memory`, which prints the bytes that real units allocate
 //! beside this model's.
 
-use super::time::mean_cell;
+use super::time::{mean_cell, survivors};
 use crate::board::Size;
+use crate::checkerboard::join::Strategy;
 use crate::checkerboard::join::probes::Probes;
-use crate::checkerboard::join::table::MAX_LANES;
-use crate::checkerboard::join::{Join, Strategy};
 use crate::checkerboard::rule::layer::{Colour, Layer, Rows};
 use crate::work::Area;
 
 /// A probe, with its share of the lists of pairs. The deeper the prefix, the fewer share each list.
-const PROBE: f64 = 4.5;
-const PROBE_A_DEPTH_SQUARED: f64 = 0.25;
+const PROBE: f64 = 4.6;
+const PROBE_A_DEPTH_SQUARED: f64 = 0.08;
 
 /// A sliced placement: in its cell, in the pools and in the slots.
 const SLICED_PLACEMENT: f64 = 48.0;
@@ -21,40 +20,82 @@ const SLICED_PLACEMENT: f64 = 48.0;
 /// The abundance of the rows that the major colour leaves. They vary less than its own.
 const MINOR_ABUNDANCE: f64 = 1.2;
 
-/// An entry is a byte, and two more in a row that has spilled. Where few pairs fit, few rows do.
-const DENSE_ENTRY: f64 = 3.0;
-const SPARSE_ENTRY: f64 = 2.0;
+/// An entry whose row has spilled takes this many bytes more. Every row has, once the mean entry is
+/// modelled to be this high.
+const SPILLED_ENTRY: f64 = 2.3;
+const ALL_SPILL_AT: f64 = 60.0;
 
-/// The bytes that a thread should keep to. Larger batches share more work.
-pub(crate) fn budget(size: Size) -> f64 {
-    match size.get() {
-        ..=24 => 200e6,
-        25..=28 => 700e6,
-        _ => 1600e6,
-    }
+/// What a batch holds.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bytes {
+    /// A thread keeps these two from batch to batch.
+    tables: f64,
+    pools: f64,
+    spills: f64,
+    /// By colour.
+    probes: [f64; 2],
 }
 
-/// About the most bytes that a batch for this area holds, on any kernel.
-pub(crate) fn area(layer: &Layer, strategy: &Strategy, area: &Area) -> f64 {
-    let rows @ [firsts, seconds] = layer.rows(area);
-    let Some(&first) = firsts.first() else { return 0.0 };
-    let (probing, sliced) = (!strategy.sliced, strategy.sliced);
-    let (height, band) =
-        (layer.columns(probing, first).len() as f64, strategy.band.max(MAX_LANES) as f64);
-    let lists = |colour: Colour, copies: usize| {
-        let abundance =
-            |of: &Rows| if colour == Colour::Major { of.abundance } else { MINOR_ABUNDANCE };
-        let [probing_sets, sliced_sets] =
-            [probing, sliced].map(|of| rows[layer.meeting(colour, of)].iter().map(abundance));
-        let depth = Probes::depth(layer.queens_on(colour, probing)) as f64;
-        let probes =
-            copies as f64 * probing_sets.sum::<f64>() * height * mean_cell(layer, colour, probing);
-        let placements = sliced_sets.fold(0.0, f64::max) * band * mean_cell(layer, colour, sliced);
-        probes * (PROBE + PROBE_A_DEPTH_SQUARED * depth * depth) + placements * SLICED_PLACEMENT
-    };
-    let entry =
-        if strategy.joins[Colour::Major] == Join::Dense { DENSE_ENTRY } else { SPARSE_ENTRY };
-    ((firsts.len() + 1) * (seconds.len() + 1)) as f64 * height * band * entry
-        + lists(Colour::Major, 1)
-        + lists(Colour::Minor { slide: 0 }, layer.slides_within(area).count())
+impl Bytes {
+    pub fn of(layer: &Layer, strategy: &Strategy, area: &Area) -> Self {
+        let rows @ [firsts, seconds] = layer.rows(area);
+        let Some(&first) = firsts.first() else { return Self::default() };
+        let (probing, sliced) = (!strategy.sliced, strategy.sliced);
+        let [height, band] = [
+            layer.columns(probing, first).len(),
+            strategy.band.min(layer.columns(sliced, first).len()),
+        ]
+        .map(|cells| cells as f64);
+        let abundances = |colour, of| {
+            let abundance = move |of: &Rows| {
+                if colour == Colour::Major { of.abundance } else { MINOR_ABUNDANCE }
+            };
+            rows[layer.meeting(colour, of)].iter().map(abundance)
+        };
+        let probes = Colour::BOTH.map(|colour| {
+            let depth = Probes::depth(layer.queens_on(colour, probing)) as f64;
+            let copies = [1, layer.slides_within(area).count()][colour] as f64;
+            let probes = copies
+                * abundances(colour, probing).sum::<f64>()
+                * height
+                * mean_cell(layer, colour, probing);
+            probes * (PROBE + PROBE_A_DEPTH_SQUARED * depth * depth)
+        });
+        let [major, minor] = Colour::BOTH.map(|colour| {
+            abundances(colour, sliced).fold(0.0, f64::max) * band * mean_cell(layer, colour, sliced)
+        });
+        let tables = ((firsts.len() + 1) * (seconds.len() + 1)) as f64 * height * band;
+        let entry = mean_cell(layer, Colour::Major, probing)
+            * survivors(layer, Colour::Major, sliced, layer.queens_on(Colour::Major, probing));
+        let spills = SPILLED_ENTRY * tables * (entry / ALL_SPILL_AT).min(1.0);
+        Self { tables, pools: major.max(minor) * SLICED_PLACEMENT, spills, probes }
+    }
+
+    /// For one of so many slices of the major colour's probes.
+    pub fn sliced(self, slices: usize) -> Self {
+        let [major, minor] = self.probes;
+        Self { probes: [major / slices as f64, minor], ..self }
+    }
+
+    /// Whether they keep to the budget of a thread. Larger batches share more work.
+    pub fn fit(self, size: Size) -> bool {
+        let (tables, rest) = match size.get() {
+            ..=24 => (80e6, 120e6),
+            25..=28 => (200e6, 450e6),
+            _ => (200e6, 800e6),
+        };
+        self.tables <= tables && self.passing() <= rest
+    }
+
+    /// The most that a thread holds, if it works on all of these.
+    pub fn peak(batches: impl Iterator<Item = Self>) -> f64 {
+        let most = |most: [f64; 3], of: Self| {
+            [most[0].max(of.tables), most[1].max(of.pools), most[2].max(of.passing())]
+        };
+        batches.fold([0.0; 3], most).iter().sum()
+    }
+
+    fn passing(self) -> f64 {
+        self.spills + self.probes.iter().sum::<f64>()
+    }
 }

@@ -39,9 +39,7 @@ const SPARSE_SURVIVOR: f64 = 0.012;
 pub(crate) fn entry(layer: &Layer, colour: Colour) -> f64 {
     let [probing, sliced] = [Parity::Odd, Parity::Even];
     let (n, depth) = (layer.size.get(), Probes::depth(layer.queens_on(colour, probing)));
-    let taken = DIAGONAL_TAKEN * layer.queens_on(colour, sliced) as f64 / n.max(1) as f64;
-    let survivors = mean_cell(layer, colour, sliced)
-        * power((1.0 - taken).max(LEAST_DIAGONAL_SPARED), 2 * depth);
+    let survivors = survivors(layer, colour, sliced, depth);
     let per_probe = if 5 * layer.queens_of(colour) > 3 * n {
         SPARSE_PROBE + SPARSE_SURVIVOR * survivors
     } else {
@@ -51,9 +49,19 @@ pub(crate) fn entry(layer: &Layer, colour: Colour) -> f64 {
     TABLE_ENTRY + mean_cell(layer, colour, probing) * per_probe
 }
 
+/// The placements of a cell that so many queens of the colour's other lattice leave alone.
+pub(crate) fn survivors(layer: &Layer, colour: Colour, columns: Parity, queens: usize) -> f64 {
+    let taken =
+        DIAGONAL_TAKEN * layer.queens_on(colour, columns) as f64 / layer.size.get().max(1) as f64;
+    mean_cell(layer, colour, columns) * power((1.0 - taken).max(LEAST_DIAGONAL_SPARED), 2 * queens)
+}
+
 /// The time of an area. It is zero just when the area has no case.
 pub(crate) fn area(layer: &Layer, area: &Area) -> f64 {
     let [firsts, seconds] = layer.rows(area);
+    if firsts.is_empty() || seconds.is_empty() {
+        return 0.0;
+    }
     let [major, minor] = Colour::BOTH.map(|colour| entry(layer, colour));
     let entries = |first| {
         Parity::BOTH.map(|of| layer.columns(of, first).len() as f64).iter().product::<f64>()
@@ -65,7 +73,7 @@ pub(crate) fn area(layer: &Layer, area: &Area) -> f64 {
             [firsts, seconds].map(|sets| sets.iter().map(|of| power(of.openness)).sum::<f64>());
         let pairs = (firsts.len() * seconds.len()) as f64;
         let per_entry = pairs * TABLE_ENTRY + a * b * (major + minor - TABLE_ENTRY);
-        return firsts.first().map_or(0.0, |&first| entries(first) * per_entry);
+        return entries(firsts[0]) * per_entry;
     }
     let of_first = |&first: &Rows| {
         let of_pair = |&second: &Rows| match layer.slides([first, second]).count() {

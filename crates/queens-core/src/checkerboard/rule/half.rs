@@ -29,7 +29,15 @@ impl Parity {
 
     /// Every set of `count` such lines, by ascending bit mask.
     pub fn sets(self, size: Size, count: usize) -> impl Iterator<Item = Half> {
-        Lines::first(self.lines(size)).choose(count).map(move |set| Half { parity: self, set })
+        // The next mask with as many bits: the lowest run's top bit moves up, and the rest drop to the bottom.
+        let next = |&set: &u64| {
+            let raised = set + (set & set.wrapping_neg());
+            (set > 0).then(|| raised | (set ^ raised) >> (set.trailing_zeros() + 2))
+        };
+        let end = 1 << self.lines(size);
+        std::iter::successors(Some(Lines::first(count).0), next)
+            .take_while(move |&set| set < end)
+            .map(move |set| Half { parity: self, set: Lines(set) })
     }
 }
 
@@ -97,8 +105,9 @@ impl Half {
 
     /// From bit 0 on, as it faces and reversed.
     pub fn facings(self) -> [Lines; 2] {
-        let bits = self.set.0;
-        [bits, bits.reverse_bits()].map(|bits| Lines(bits.unbounded_shr(bits.trailing_zeros())))
+        let bits = self.set.0 as u16;
+        [bits, bits.reverse_bits()]
+            .map(|bits| Lines(bits.unbounded_shr(bits.trailing_zeros()).into()))
     }
 
     pub fn shape(self) -> Shape {

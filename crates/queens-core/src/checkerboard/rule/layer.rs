@@ -2,6 +2,7 @@
 //! of R1. Its cases are numbered by the ranks of R1 and R2.
 
 use std::ops::{Index, Not};
+use std::sync::Arc;
 
 use super::half::{Half, Parity, Shape};
 use super::lattice::Lattice;
@@ -88,11 +89,11 @@ pub(crate) struct Layer {
     /// The side of the least square of ranks that holds the layer.
     pub side: usize,
     /// By the parity of their rows and of their columns.
-    lattices: [[Lattice; 2]; 2],
+    lattices: Arc<[[Lattice; 2]; 2]>,
     /// The sets R1 and R2 that the open squares allow, by rank.
     rows: [Vec<Rows>; 2],
     /// The sets Ce and Co that the open squares allow. Those that a shape of R1 admits are a tail.
-    columns: [Vec<Columns>; 2],
+    columns: Arc<[Vec<Columns>; 2]>,
 }
 
 impl Layer {
@@ -102,29 +103,43 @@ impl Layer {
         let mut layers = Vec::new();
         for queens in (0..=n).filter(|&k| fit_on_one_colour(k, n) && fit_on_one_colour(n - k, n)) {
             let Some(symmetry) = Symmetry::of(rule, n, queens) else { continue };
-            let layer = |offset| Self::new(puzzle, symmetry, queens, offset);
+            let bare = Self::bare(puzzle, symmetry, queens);
             let is_empty = |layer: &Self| {
                 layer.rows.iter().any(Vec::is_empty) || layer.columns.iter().any(Vec::is_empty)
             };
-            layers.extend(symmetry.offsets(size).map(layer).take_while(|layer| !is_empty(layer)));
+            layers.extend(
+                symmetry
+                    .offsets(size)
+                    .map(|offset| bare.at(offset))
+                    .take_while(|layer| !is_empty(layer)),
+            );
         }
         layers
     }
 
-    fn new(puzzle: &Puzzle, symmetry: Symmetry, queens: usize, offset: usize) -> Self {
+    /// All but the rows. The columns are the same at every offset: only a plain board has several.
+    fn bare(puzzle: &Puzzle, symmetry: Symmetry, queens: usize) -> Self {
         let (size, open) = (puzzle.size(), puzzle.open_squares());
-        let lattices =
-            Parity::BOTH.map(|rows| Parity::BOTH.map(|of| Lattice::new(size, &open, rows, of)));
+        let lattices = Parity::BOTH
+            .map(|rows| Parity::BOTH.map(|of| Lattice::new(size, &open, rows, of)))
+            .into();
+        let (rows, columns) = Default::default();
+        let layer = Self { size, symmetry, queens, offset: 0, side: 0, lattices, rows, columns };
+        Self { columns: Parity::BOTH.map(|parity| layer.open_columns(parity)).into(), ..layer }
+    }
+
+    fn at(&self, offset: usize) -> Self {
+        let Self { size, symmetry, queens, .. } = *self;
         let rankings = [
             symmetry.first_rows(size, offset, queens.div_ceil(2)),
             symmetry.second_rows(size, offset, queens / 2),
         ];
         let side = rankings[RowSet::R1].len().max(rankings[RowSet::R2].len()).next_power_of_two();
-        let (rows, columns) = Default::default();
-        let mut layer = Self { size, symmetry, queens, offset, side, lattices, rows, columns };
-        layer.rows = [RowSet::R1, RowSet::R2].map(|which| layer.open_rows(which, &rankings[which]));
-        layer.columns = Parity::BOTH.map(|parity| layer.open_columns(parity));
-        layer
+        let layer = Self { offset, side, ..self.clone() };
+        Self {
+            rows: [RowSet::R1, RowSet::R2].map(|which| layer.open_rows(which, &rankings[which])),
+            ..layer
+        }
     }
 
     fn open_rows(&self, which: RowSet, ranking: &[Half]) -> Vec<Rows> {
@@ -239,12 +254,15 @@ impl Layer {
     ) -> impl Iterator<Item = (usize, WeightFactors)> {
         let Self { size, symmetry, .. } = *self;
         let fit = || (first.moments + second.moments).fit_on_one_colour(size.get());
-        let unslid = symmetry.second_rival(second.lines).factors(first.shape).filter(|_| fit());
-        let unslid = unslid.map(|second| second.and(symmetry.first_factors(first.lines)));
-        symmetry.slides(first.room.min(second.room)).filter_map(move |slide| {
-            let left =
-                |rows: Rows| symmetry.slid_rival(size, rows.lines, slide).factors(first.shape);
-            Some((slide, unslid?.and(left(first)?).and(left(second)?)))
-        })
+        let unslid = symmetry.second_rival(second.shape).factors(first.shape).filter(|_| fit());
+        let unslid = unslid.map(|second| second.and(symmetry.first_factors(first.shape)));
+        symmetry
+            .slides(first.room.min(second.room))
+            .take_while(move |_| unslid.is_some())
+            .filter_map(move |slide| {
+                let left =
+                    |rows: Rows| symmetry.slid_rival(size, rows.lines, slide).factors(first.shape);
+                Some((slide, unslid?.and(left(first)?).and(left(second)?)))
+            })
     }
 }

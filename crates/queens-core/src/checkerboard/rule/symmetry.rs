@@ -110,7 +110,7 @@ impl Symmetry {
             return sets.collect();
         }
         let mut sets: Vec<_> = sets.filter(wanted).collect();
-        sets.sort_by_key(|rows| rows.shape());
+        sets.sort_by_cached_key(|rows| rows.shape());
         sets
     }
 
@@ -142,8 +142,8 @@ impl Symmetry {
     }
 
     /// R2 as a rival, wherever it slides.
-    pub fn second_rival(self, rows: Half) -> Rival {
-        let major = matches!(self, Self::Even | Self::Balanced).then(|| rows.shape());
+    pub fn second_rival(self, shape: Shape) -> Rival {
+        let major = matches!(self, Self::Even | Self::Balanced).then_some(shape);
         Rival { major, minor: None, mirrors: 1 }
     }
 
@@ -154,12 +154,8 @@ impl Symmetry {
     }
 
     /// The factors of R1 itself.
-    pub fn first_factors(self, rows: Half) -> WeightFactors {
-        WeightFactors {
-            ties: 1,
-            shared: false,
-            mirrors: if rows.shape().palindrome { 1 } else { 2 },
-        }
+    pub fn first_factors(self, shape: Shape) -> WeightFactors {
+        WeightFactors { ties: 1, shared: false, mirrors: if shape.palindrome { 1 } else { 2 } }
     }
 
     /// Six times the solutions that one solution of a case stands for, given the factors of all

@@ -1,0 +1,160 @@
+//! What each thread of a count did, and when.
+//!
+//! ```
+//! use queens_par::timeline::{Split, Timeline};
+//! use queens_par::{Kernel, Method, Size};
+//!
+//! let problem = Size::new(12)?.into();
+//! let (count, alone) = Timeline::measure(&problem, Method::Backtrack, Split::FirstRow, Kernel::best(), 1.try_into()?)?;
+//! assert_eq!(count.solutions, 14_200);
+//! // Six placements keep only six threads busy.
+//! assert!(Timeline::forecast(&[alone], 64).blocks.iter().all(|block| block.thread < 6));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::time::Instant;
+
+use queens_core::plan::{Part, Rule};
+use queens_core::{Count, Kernel, Method, Plan, Problem, Square, Unit};
+
+use crate::error::Error;
+use crate::runner::Runner;
+use crate::split;
+
+/// How finely a search is cut for the threads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    /// One task for each first-row placement. Only backtracking can be cut so.
+    FirstRow,
+    /// The units that a count takes.
+    Units,
+}
+
+/// What kind of work a unit is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// The task of the first row's queen in this column, from 0.
+    Column(u8),
+    /// A layer of the checkerboard, by the queens of its major colour.
+    Layer(u8),
+    /// A search that does not begin with the first row.
+    Search,
+}
+
+/// A stretch of one thread's work.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    /// From 0.
+    pub thread: usize,
+    /// The place of its unit in the queue.
+    pub unit: usize,
+    /// The seconds from the start of the count to its start, and to its end.
+    pub during: [f64; 2],
+    /// The batch of the unit, and the band of that unless it is being prepared.
+    pub(crate) step: (usize, Option<usize>),
+}
+
+/// One whole count, measured or forecast.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timeline {
+    /// The threads that it was given.
+    pub threads: usize,
+    /// Its time, planning included.
+    pub seconds: f64,
+    /// By unit, and then in the order of its steps.
+    pub blocks: Vec<Block>,
+    /// For each unit of the queue, its kind.
+    pub units: Vec<Kind>,
+}
+
+impl Timeline {
+    /// Plans a count, starts its threads, and runs it.
+    pub fn measure(
+        problem: &Problem,
+        method: Method,
+        split: Split,
+        kernel: Kernel,
+        threads: NonZeroUsize,
+    ) -> Result<(Count, Self), Error> {
+        let started = Instant::now();
+        // Left to itself, a puzzle is searched from its tightest line.
+        let by_first_row =
+            problem.by_first_row || (split == Split::FirstRow && !problem.puzzle.is_plain());
+        let problem = Problem { by_first_row, ..problem.clone() };
+        let plan = Plan::by_rule(problem.clone(), Rule::best_for(&problem, method)?)?;
+        let whole = |task: split::Task| match task.column {
+            Some(column) if split == Split::FirstRow && method == Method::Backtrack => {
+                vec![Unit { part: Part::Prefix([Square { row: 0, column }].into()), cost: 1.0 }]
+            }
+            _ => task.units,
+        };
+        let queue: Vec<_> =
+            split::split(&plan, plan.units().to_vec()).into_iter().flat_map(whole).collect();
+        let useful = NonZeroUsize::new(plan.useful_threads(&queue)).unwrap_or(NonZeroUsize::MIN);
+        let kind = |unit: &Unit| match (plan.first_column(&unit.part), &unit.part) {
+            (Some(column), _) => Kind::Column(column),
+            (None, Part::Ranks(square)) => Kind::Layer(square.layer.queens),
+            (None, Part::Prefix(_)) => Kind::Search,
+        };
+        let units = queue.iter().map(kind).collect();
+        let (count, spans) = Runner::new(threads.min(useful), kernel)?.count_in(&plan, queue, true);
+        let seconds = started.elapsed().as_secs_f64();
+
+        let since = |moment: Instant| (moment - started).as_secs_f64();
+        let mut blocks: Vec<_> = spans
+            .into_iter()
+            .map(|of| Block {
+                thread: of.thread,
+                unit: of.unit,
+                during: [of.start, of.end].map(since),
+                step: of.step,
+            })
+            .collect();
+        blocks.sort_by_key(|block| (block.unit, block.step));
+        Ok((count?, Self { threads: threads.get(), seconds, blocks, units }))
+    }
+
+    /// The seconds before any thread has work: planning, and starting the threads.
+    pub fn start_up(&self) -> f64 {
+        self.blocks.iter().map(|block| block.during[0]).fold(self.seconds, f64::min)
+    }
+
+    /// The seconds of work, summed over the threads.
+    pub fn busy(&self) -> f64 {
+        self.blocks.iter().map(Block::seconds).sum()
+    }
+
+    /// The share of all threads' time in which they had no work, after the start-up.
+    pub fn idle_share(&self) -> f64 {
+        ((self.seconds - self.start_up() - self.busy() / self.threads as f64) / self.seconds)
+            .max(0.0)
+    }
+
+    /// The seconds of work in the longest unit.
+    pub fn longest_unit(&self) -> f64 {
+        self.blocks
+            .chunk_by(|a, b| a.unit == b.unit)
+            .map(|unit| unit.iter().map(Block::seconds).sum())
+            .fold(0.0, f64::max)
+    }
+
+    /// When each first-row column is merged: once it and all before it are done.
+    pub fn merges(&self) -> Vec<(u8, f64)> {
+        let (mut merges, mut latest) = (BTreeMap::new(), 0.0);
+        for block in &self.blocks {
+            if let Kind::Column(column) = self.units[block.unit] {
+                latest = block.during[1].max(latest);
+                merges.insert(column, latest);
+            }
+        }
+        merges.into_iter().collect()
+    }
+}
+
+impl Block {
+    pub(crate) fn seconds(&self) -> f64 {
+        self.during[1] - self.during[0]
+    }
+}
