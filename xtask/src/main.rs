@@ -16,7 +16,7 @@ enum Task {
     Bench(bench::Bench),
     /// Run the libraries' tests for aarch64, NEON included, under qemu-user
     TestArm,
-    /// Count N = 20 on a Slurm of its own, with one task killed and requeued
+    /// Run counts on a Slurm of its own, with kills, refusals and time limits
     TestSlurm(test_slurm::TestSlurm),
 }
 

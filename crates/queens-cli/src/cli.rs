@@ -5,7 +5,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::args::Sizes;
-use crate::commands::{audit, check, compare, count, estimate, list, manual, merge, slurm, solve};
+use crate::commands::{
+    audit, check, compare, count, estimate, list, manual, merge, slurm, solve, status,
+};
 use crate::failure::Outcome;
 use crate::output;
 use crate::progress::Show;
@@ -46,6 +48,8 @@ enum Command {
     Solve(solve::Args),
     /// Verify boards
     Check(check::Args),
+    /// Show how far a saved count has come
+    Status(status::Args),
     /// Add up checkpoints
     Merge(merge::Args),
     /// Recompute a sample of checkpoint records in another way
@@ -85,9 +89,10 @@ impl Cli {
             Command::List(args) => args.run(show),
             Command::Solve(args) => args.run(show),
             Command::Check(args) => args.run(),
+            Command::Status(args) => args.run(),
             Command::Merge(args) => args.run(),
             Command::Audit(args) => args.run(show),
-            Command::Slurm(args) => args.run(),
+            Command::Slurm(args) => args.run(show),
             Command::Completions { shell } => manual::completions(Self::command(), shell),
             Command::Man => manual::page(Self::command()),
         }

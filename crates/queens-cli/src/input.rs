@@ -33,8 +33,11 @@ fn read<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> anyhow::Result<T>) -
     open().with_context(|| name(path)).map_err(Failure::Refused)
 }
 
-/// Reads a puzzle, and says why if it plainly has no solution.
+/// Reads a puzzle, or takes that of a checkpoint, and says why if it plainly has no solution.
 pub fn puzzle(path: &Path) -> Outcome<Puzzle> {
+    if let Ok(Some(checkpoint)) = queens_par::saved::header(path) {
+        return Ok(checkpoint.problem.puzzle);
+    }
     let puzzle: Puzzle = read(path, |file| {
         let mut bytes = Vec::new();
         file.take(MAX_PUZZLE_BYTES + 1).read_to_end(&mut bytes)?;

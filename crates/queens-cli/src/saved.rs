@@ -1,6 +1,6 @@
 //! The words for saved work, and where it goes unasked.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
@@ -8,6 +8,7 @@ use queens_core::{Method, Plan};
 use queens_par::saved::{Damage, Notice, Records};
 
 use crate::failure::Outcome;
+use crate::human::quoted;
 use crate::output::{note, warning};
 
 /// The folder of the automatic checkpoints.
@@ -46,13 +47,13 @@ pub fn tell(notice: Notice) {
     }
 }
 
-/// The command that counts a plan. A puzzle's file is not known, so that is left to fill in.
-pub fn count_command(plan: &Plan) -> String {
+/// The command that counts a plan. It takes a puzzle from a checkpoint of the plan.
+pub fn count_command(plan: &Plan, checkpoint: &Path) -> String {
     let problem = plan.problem();
     let board = if problem.puzzle.is_plain() {
         problem.puzzle.size().to_string()
     } else {
-        "--board PUZZLE".into()
+        format!("--board {}", quoted(&checkpoint.to_string_lossy()))
     };
     let by_first_row = if problem.by_first_row { " --by-first-row" } else { "" };
     let method = if plan.method() == Method::best_for(problem) {

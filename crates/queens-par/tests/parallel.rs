@@ -15,7 +15,7 @@ fn size(n: usize) -> Size {
 
 #[test]
 fn results_come_in_unit_order_and_each_unit_is_reported_once() {
-    for (n, method) in [(12, Method::Backtrack), (16, Method::Checkerboard)] {
+    for (n, method) in [(12, Method::Backtrack), (17, Method::Checkerboard)] {
         let plan = Plan::new(size(n), method);
         let mut solver = Solver::new(&plan, Kernel::best());
         let serial: Vec<_> = plan
@@ -84,5 +84,28 @@ fn every_kernel_gives_the_published_counts_to_22() {
         let count =
             runner(threads, kernel).count(&Plan::new(size(n), Method::Checkerboard)).unwrap();
         assert_eq!(Some(count.solutions), Published::of(size(n)).solutions, "N = {n} on {kernel}");
+    }
+}
+
+#[test]
+fn the_solution_that_is_found_is_the_same_on_any_threads() {
+    for seed in 0..6 {
+        let (mut rng, mut puzzle) = (
+            fastrand::Rng::with_seed(seed),
+            queens_core::Puzzle::from(Size::of_puzzle(40).unwrap()),
+        );
+        for (row, column) in (0..40)
+            .flat_map(|row| (0..40).map(move |column| (row, column)))
+            .filter(|_| rng.u8(..100) < 84)
+        {
+            puzzle.block(queens_core::Square { row, column });
+        }
+        let serial = queens_core::solve(&puzzle);
+        assert_eq!(serial.is_some(), queens_core::count(puzzle.clone()) > 0);
+        assert_eq!(
+            [1, 7]
+                .map(|threads| runner(threads, Kernel::best()).find(&puzzle, &Progress::default())),
+            [Ok(serial); 2]
+        );
     }
 }

@@ -57,6 +57,9 @@ struct Report {
     passed: bool,
     differences: Vec<DifferenceReport>,
     damaged: Vec<Damage>,
+    /// The pieces on which plain backtracking agreed, and the records of those on which it did not.
+    independent: usize,
+    independent_differences: Vec<String>,
     complete: bool,
     share_done: f64,
     record_share: f64,
@@ -128,6 +131,8 @@ impl Args {
             passed: findings.passed(),
             differences: findings.differences.iter().map(difference).collect(),
             damaged,
+            independent: findings.independent,
+            independent_differences: findings.contradicted,
             complete: findings.partial.is_none(),
             share_done: findings.partial.unwrap_or(1.0),
             record_share: findings.audited as f64 / all.max(1) as f64,
@@ -164,6 +169,14 @@ impl Report {
                 format!("it finds {}", counted(self.damaged.len(), "damaged line")),
             ),
         ];
+        if let Some(record) = self.independent_differences.first() {
+            return Err(Failure::failed(format!(
+                "the audit fails (seed {}): plain backtracking contradicts {} of the work, first that of {record}\n\
+                 This program or this machine counts wrongly, so do not trust the total.",
+                self.seed,
+                counted(self.independent_differences.len(), "piece")
+            )));
+        }
         let faults: Vec<_> =
             faults.into_iter().filter(|&(count, _)| count > 0).map(|(_, fault)| fault).collect();
         if self.passed {
@@ -193,6 +206,11 @@ impl fmt::Display for Report {
         writeln!(
             f,
             "That is {records} of the records and {cost} of their cost. The chance to catch one bad record in a hundred was {chance}."
+        )?;
+        writeln!(
+            f,
+            "Plain backtracking agrees on {} of that work.",
+            counted(self.independent, "random piece")
         )?;
         if self.complete {
             Ok(())

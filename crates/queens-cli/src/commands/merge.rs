@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use queens_core::{Tally, Turns, Unit};
-use queens_par::saved::{Records, Shard};
+use queens_par::saved::{Citation, Records, Shard};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
@@ -37,6 +37,8 @@ struct Complete {
     complete: bool,
     records: usize,
     core_seconds: f64,
+    #[serde(flatten)]
+    citation: Citation,
     #[serde(skip)]
     files: usize,
 }
@@ -84,6 +86,7 @@ impl Args {
             complete: true,
             records: records.entries.len(),
             core_seconds: records.core_seconds(),
+            citation: records.citation(&plan),
             files: records.files.len(),
         };
         Verdict::new(
@@ -101,8 +104,8 @@ impl Incomplete {
     fn of(tally: &Tally, records: &Records) -> Option<Self> {
         let plan = tally.plan();
         let missing = Some(tally.missing(plan.units())).filter(|missing| !missing.is_empty())?;
-        let (shards, count, first) =
-            (records.shards(), saved::count_command(plan), &records.files[0].path);
+        let first = &records.files[0].path;
+        let (shards, count) = (records.shards(), saved::count_command(plan, first));
         let missing_shards = shards.map_or(Vec::new(), |of| Shard::unfinished(of, tally));
 
         let path = |path: &Path| quoted(&path.to_string_lossy());

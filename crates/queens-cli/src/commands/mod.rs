@@ -10,3 +10,4 @@ pub mod manual;
 pub mod merge;
 pub mod slurm;
 pub mod solve;
+pub mod status;

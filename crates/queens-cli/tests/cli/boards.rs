@@ -72,6 +72,12 @@ fn csplib_puzzles_have_their_known_counts() {
         ("block-10-24-1", 64),
         ("blockedqueens.28.1449787798", 0),
         ("blockedqueens.28.1449798387", 19),
+        ("blockedqueens.48.1721237620", 0),
+        ("blockedqueens.48.1721243516", 2),
+        ("blockedqueens.50.1642399343", 0),
+        ("blockedqueens.50.1642398261", 10),
+        ("blockedqueens.56.1860436781", 0),
+        ("blockedqueens.56.1860441454", 1),
     ] {
         let puzzle = std::fs::read_to_string(format!("{folder}/{name}.param")).unwrap();
         Home::new().pipe(&puzzle, "count --board -").gives(&format!("{count}\n"));

@@ -224,3 +224,18 @@ fn an_audit_draws_a_fresh_seed_and_says_how_much_the_records_cover() {
     assert!(one["seed"] != other["seed"] && one["complete"] == false && one["passed"] == true);
     assert!(home.run(&format!("audit {name}")).exits(0).out.contains("The records cover only"));
 }
+
+#[test]
+fn status_lists_the_automatic_checkpoints_with_commands_that_resume_them() {
+    let home = Home::new();
+    home.run("status").gives("");
+    for sample in ["puzzle-checkerboard", "checkerboard-16"] {
+        saved_unasked(&home, sample, 3);
+    }
+    let counts = home.run("status --json").exits(0).json();
+    for (at, total) in ["252\n", TOTAL].into_iter().enumerate() {
+        home.run(counts[at]["resume"].as_str().unwrap().strip_prefix("queens ").unwrap())
+            .gives(total)
+            .says("Resuming");
+    }
+}

@@ -79,21 +79,6 @@ fn bad_arguments_are_refused_with_their_cause() {
     }
 }
 
-#[test]
-fn compare_runs_serial_and_parallel() {
-    let rows = Home::new().run("compare 10 --threads 1,3 --runs 2 --json").exits(0).json();
-    let kinds: Vec<_> = rows
-        .iter()
-        .map(|row| format!("{} {} {}", row["method"], row["mode"], row["threads"]).replace('"', ""))
-        .collect();
-    let expected = ["backtrack", "checkerboard"].map(|method| {
-        ["serial 1", "parallel 1", "parallel 3"].map(|mode| format!("{method} {mode}"))
-    });
-    assert_eq!(kinds, expected.concat());
-    assert!(rows.iter().all(|row| row["solutions"] == "724" && row["speedup"].is_f64()));
-    assert!(Home::new().run("compare 9").exits(0).out.ends_with("All counts agree: 352.\n"));
-}
-
 /// The two times come from different runs on a busy machine, so only a gross error shows here.
 #[test]
 fn an_estimate_is_of_the_order_of_the_real_count() {

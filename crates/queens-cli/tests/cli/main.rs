@@ -3,10 +3,12 @@
 mod boards;
 mod checking;
 mod checkpoints;
+mod comparing;
 mod counting;
 mod guards;
 #[cfg(unix)]
 mod interruptions;
+mod puzzles;
 mod shards;
 #[cfg(unix)]
 mod slurm;

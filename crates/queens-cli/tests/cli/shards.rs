@@ -94,3 +94,83 @@ fn the_dearest_of_50_shards_at_24_is_within_a_fifth_of_the_mean() {
     }
     assert!(shards.iter().all(|&cost| cost < 1.2 * shards.iter().sum::<f64>() / 50.0));
 }
+
+#[test]
+fn status_tells_each_shards_state_and_changes_nothing() {
+    let home = Home::new();
+    std::fs::create_dir_all(home.path("run/shards")).unwrap();
+    for (shard, lines) in [(1, 99), (2, 3), (3, 3)] {
+        let name = format!("run/shards/{shard}.jsonl");
+        home.run(&format!("count 12 --method backtrack --shard {shard}/4 --checkpoint {name}"))
+            .exits(0);
+        home.write(
+            &name,
+            home.read(&name).split_inclusive('\n').take(lines).collect::<String>() + r#"{"id":"#,
+        );
+    }
+    let long_ago = std::time::SystemTime::UNIX_EPOCH;
+    std::fs::File::options()
+        .write(true)
+        .open(home.path("run/shards/3.jsonl"))
+        .unwrap()
+        .set_modified(long_ago)
+        .unwrap();
+
+    let (before, status) =
+        (home.read("run/shards/2.jsonl"), home.run("status run --json").exits(0).json().remove(0));
+    let states: Vec<_> =
+        status["shards"].as_array().unwrap().iter().map(|shard| &shard["state"]).collect();
+    assert_eq!(states, ["done", "advancing", "stalled", "not_begun"]);
+    // Two rows have 11 * 10 / 2 placements in the left half, and the first shard has 14 of them.
+    assert!(
+        status["n"] == 12
+            && status["complete"] == false
+            && (status["share_done"].as_f64().unwrap() - 18.0 / 55.0).abs() < 1e-9
+    );
+    assert!(home.run("status run").out.contains("stalled    1 of 4 shards: 3"));
+    assert_eq!(home.read("run/shards/2.jsonl"), before);
+}
+
+#[test]
+fn a_merge_can_be_cited_whatever_the_shards() {
+    let home = Home::new();
+    home.sample("checkpoint-v1/checkerboard-16.jsonl", "whole");
+    run_shards(&home, "16", &["1/2", "2/2"]);
+    for files in ["whole", "2of2 1of2"] {
+        let merged =
+            home.run(&format!("merge {files} --distinct --json")).exits(0).json().remove(0);
+        // By the recipe in docs/checkpoints.md.
+        assert_eq!(
+            merged["sha256"],
+            "75ba9a67c74fdd1d1174d7ae415f28c0edc1b77ea2107c4ae2b086820b4a4363"
+        );
+        let layers = merged["layers"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|layer| layer["sixths"].as_str().unwrap().parse::<u64>().unwrap());
+        assert_eq!(layers.sum::<u64>(), 6 * 14_772_512);
+        assert!(
+            merged["distinct"] == "1846955"
+                && merged["rule"] == "least-shape-sliding"
+                && merged["releases"][0].is_string()
+        );
+    }
+}
+
+#[test]
+fn the_shards_of_an_audit_cover_its_sample() {
+    let home = Home::new();
+    let text = home.sample("checkpoint-v1/checkerboard-16.jsonl", "right");
+    home.write("wrong", with_wrong_record(&text));
+    let audits = ["1/3", "2/3", "3/3"].map(|shard| {
+        home.run(&format!("audit wrong --sample all --seed 5 --shard {shard} --json"))
+            .json()
+            .remove(0)
+    });
+    let sum =
+        |name| audits.iter().map(|audit| audit[name].as_u64().unwrap() as usize).sum::<usize>();
+    assert_eq!([sum("audited"), sum("independent")], [text.lines().count() - 1; 2]);
+    assert_eq!(audits.iter().filter(|audit| audit["passed"] == false).count(), 1);
+    home.run("audit right --shard 1/3").refuses("--seed");
+}

@@ -5,6 +5,8 @@ use crate::{Home, Ran};
 /// Notes its arguments, and runs the job at once.
 const SBATCH: &str = r#"#!/bin/sh
 printf '<%s>' "$@" >>"$XDG_STATE_HOME/submitted"; echo >>"$XDG_STATE_HOME/submitted"
+[ "$(wc -l <"$XDG_STATE_HOME/submitted")" != "$(cat "$XDG_STATE_HOME/refused")" ] || exit 1
+[ ! -e "$XDG_STATE_HOME/held" ] || exec echo "7;cluster"
 tasks=0
 while case $1 in --array=*) tasks=${1#*=} ;; -*) ;; *) false ;; esac; do shift; done
 for range in $(echo "$tasks" | tr , ' '); do
@@ -20,8 +22,9 @@ const FOLDER: &str = "it's a \"run\" $(touch hacked) `x`";
 fn cluster() -> Home {
     let home = Home::new();
     home.write("sbatch", SBATCH);
-    home.write("squeue", "#!/bin/sh\ncat \"$XDG_STATE_HOME/queue\"\n");
+    home.write("squeue", "#!/bin/sh\necho \"$* ${SQUEUE_STATES:-}\" >asked; cat queue\n");
     home.write("queue", "");
+    home.write("refused", "0");
     home.shell("chmod +x sbatch squeue").exits(0);
     home
 }
@@ -32,6 +35,7 @@ fn slurm(home: &Home, arguments: &str) -> Ran {
     let mut command = home.command("slurm");
     command
         .env("PATH", path)
+        .env("SQUEUE_STATES", "RUNNING")
         .args(["--dir", FOLDER])
         .args(shlex::split(arguments).unwrap())
         .output()
@@ -77,4 +81,60 @@ fn a_puzzle_travels_with_its_run_and_nothing_is_submitted_unasked() {
     assert_eq!(home.read("submitted"), "");
     slurm(&home, "--board puzzle --shards 2 --submit").exits(0);
     assert_eq!(home.read(&format!("{FOLDER}/total.txt")), "252\n");
+}
+
+#[test]
+fn a_refused_array_is_submitted_by_the_next_run_while_the_first_is_queued() {
+    let (home, arguments) = (cluster(), "12 --shards 5 --max-array 3 --submit -- -M east,west");
+    home.write("held", "");
+    home.write("refused", "2");
+    slurm(&home, arguments).exits(1).says("same command again");
+    home.write("refused", "0");
+    home.write("queue", "CLUSTER: cluster\n7\n");
+    slurm(&home, "12 --shards 6").refuses("scancel 7 --clusters=cluster");
+    slurm(&home, arguments).exits(0).says("3 of those in the queue");
+    let start = "<--parsable><-M><east,west><--clusters=cluster>";
+    assert_eq!(
+        home.read("submitted"),
+        format!(
+            "{start}<--array=1-2><count.sbatch><3>\n{start}<--dependency=afterany:7:7><merge.sbatch>\n"
+        )
+    );
+    assert_eq!(home.read("asked"), "--me --all --noheader --format=%F --clusters=cluster \n");
+}
+
+#[test]
+fn a_task_asks_for_memory_and_time_unless_the_user_did_and_the_merge_for_its_own() {
+    let home = cluster();
+    let asks = |option| {
+        home.read(&format!("{FOLDER}/count.sbatch")).contains(&format!("#SBATCH {option}"))
+    };
+    slurm(&home, "12 --shards 2").exits(0);
+    assert!(asks("--mem-per-cpu=") && asks("--time="));
+    assert_eq!(
+        home.command("status --json").arg(FOLDER).output().map(Ran::from).unwrap().json()[0]["share_done"],
+        0.0
+    );
+
+    slurm(&home, "12 --shards 2 --distinct --submit -- -t5 --mem=9G --exclusive --quiet --part=long --gres=a").exits(0);
+    assert!(!asks("--mem") && !asks("--time"));
+    assert!(
+        home.read("submitted")
+            .ends_with("\n<--parsable><--part=long><--dependency=afterany:7><merge.sbatch>\n")
+    );
+    assert_eq!(home.read(&format!("{FOLDER}/total.txt")), "1787\n");
+}
+
+#[test]
+fn a_task_requeues_itself_when_its_time_is_up_but_not_when_it_is_cancelled() {
+    let home = cluster();
+    home.write("scontrol", "#!/bin/sh\necho \"$*\"\n");
+    home.shell(r#"chmod +x scontrol; "$0" slurm 22 --shards 2 --dir run -- --time=9"#).exits(0);
+    for (signal, asked) in [("USR1", "requeue 7_1\n"), ("TERM", "")] {
+        let script = format!(
+            r#"rm -f run/shards/*; PATH=$PWD:$PATH SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=1 sh run/count.sbatch &
+            until grep -qs part run/shards/*; do sleep 0.1; done; kill -{signal} $!; wait $!"#
+        );
+        home.shell(&script).exits(143).prints(asked).says("The finished work is in");
+    }
 }

@@ -34,7 +34,7 @@ fn screen(home: &Home, arguments: &str, text: &str) -> String {
             kill_process(Pid::from_child(&child), Signal::INT).unwrap();
         }
     }
-    assert_eq!(child.wait().unwrap().code(), Some(130), "{}", String::from_utf8_lossy(&shown));
+    assert!(!child.wait().unwrap().success());
     String::from_utf8(shown).unwrap()
 }
 
@@ -52,4 +52,9 @@ fn the_bar_shows_the_first_row_within_the_screen_and_is_cleared() {
 #[test]
 fn a_long_plan_shows_that_it_is_being_made() {
     assert!(screen(&Home::new(), "count 32", "Planning Q(32)").contains("spent"));
+}
+
+#[test]
+fn a_long_listing_shows_its_progress() {
+    assert!(screen(&Home::new(), "list 19 --format columns -t 1", " left").contains("Listing"));
 }

@@ -194,3 +194,43 @@ fn push<S: Simd, const WORDS: usize, const KEEP: bool>(
     }
     alive.to_bitmask().count_ones() as usize
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kernel_counts_and_lists_what_the_plain_search_counts() {
+        for (n, kernel) in [14, 19, 32]
+            .into_iter()
+            .flat_map(|n| Kernel::available().into_iter().map(move |kernel| (n, kernel)))
+        {
+            let first_rows: Vec<_> = crate::construct(n)
+                .unwrap()
+                .take(n - MAX_ROWS)
+                .map(|column| column as u8)
+                .collect();
+            let row = Row::below(n, first_rows.clone());
+            let (mut lanes, mut listed) = (Lanes::<TO_COUNT>::new(kernel, MAX_ROWS), Vec::new());
+            lanes.add(row);
+            lanes.end();
+            Lanes::new(kernel, MAX_ROWS)
+                .list(row, |rest| listed.push([&first_rows[..], rest].concat()));
+            assert_eq!([lanes.found, listed.len() as u64], [row.count(); 2], "N = {n} on {kernel}");
+            let queens = |board: &[u8]| {
+                Vec::from_iter(
+                    board
+                        .iter()
+                        .enumerate()
+                        .map(|(row, &at)| crate::Queen { row, column: at.into() }),
+                )
+            };
+            assert!(
+                listed.is_sorted_by(|a, b| a < b)
+                    && listed
+                        .iter()
+                        .all(|board| crate::check(n, queens(board).into_iter()).is_ok())
+            );
+        }
+    }
+}

@@ -12,6 +12,7 @@ use super::rows::Row;
 use super::tightest::{Sight, search};
 use crate::board::Square;
 use crate::kernel::Kernel;
+use crate::recount::recount;
 use crate::work::{OnProgress, Orientation, Problem, Rule, Sixths, Stopped};
 
 /// A problem, laid out for backtracking.
@@ -80,19 +81,45 @@ impl Backtrack {
         rng: &mut Rng,
         on_progress: OnProgress,
     ) -> Result<f64, Stopped> {
-        let (mut prefix, mut position, mut siblings) =
-            (prefix.to_vec(), self.position(prefix), 1.0);
         /// The cost that is enough for one sample.
         const ENOUGH: f64 = 3e8;
-        while estimate(&position, 64) > ENOUGH {
-            let choice = self.choice(&prefix, &position).expect("rows are left");
-            let Some(queen) = pick(choice, rng) else { return Ok(0.0) };
-            (position, siblings) = (position.with(queen), siblings * choice.len() as f64);
-            prefix.push(queen);
-        }
+        let (prefix, siblings) = self.lengthened(prefix, ENOUGH, rng);
         let started = Instant::now();
         std::hint::black_box(self.count(&prefix, kernel, Orientation::Usual, on_progress)?);
         Ok(started.elapsed().as_secs_f64() * siblings)
+    }
+
+    /// The subtotal of a random, longer prefix: by the search, and by the recount.
+    pub fn spot_check(
+        &self,
+        prefix: &[Square],
+        kernel: Kernel,
+        rng: &mut Rng,
+        on_progress: OnProgress,
+    ) -> Result<[Sixths; 2], Stopped> {
+        /// The most cost of a piece. The recount looks only at rows, and so may take far longer.
+        const ENOUGH: f64 = 1e7;
+        let (prefix, _) = self.lengthened(prefix, ENOUGH, rng);
+        let recounted = recount(&self.problem.puzzle, &prefix, !0, |_| true, on_progress)?;
+        let images = self.problem.mirror_images(self.first_column(&prefix));
+        Ok([
+            self.count(&prefix, kernel, Orientation::Usual, on_progress)?,
+            Sixths::of(recounted * images),
+        ])
+    }
+
+    /// A prefix with random queens added until it costs no more than `cost`, and how many like it there are.
+    fn lengthened(&self, prefix: &[Square], cost: f64, rng: &mut Rng) -> (Vec<Square>, f64) {
+        let (mut prefix, mut position, mut siblings) =
+            (prefix.to_vec(), self.position(prefix), 1.0);
+        while estimate(&position, 64) > cost
+            && let Some(choice) = self.choice(&prefix, &position)
+            && let Some(queen) = pick(choice, rng)
+        {
+            (position, siblings) = (position.with(queen), siblings * choice.len() as f64);
+            prefix.push(queen);
+        }
+        (prefix, siblings)
     }
 
     pub(super) fn position(&self, prefix: &[Square]) -> Position {

@@ -19,6 +19,7 @@ mod join;
 mod layers;
 mod model;
 mod rule;
+mod spot_check;
 #[cfg(test)]
 mod tests;
 mod units;

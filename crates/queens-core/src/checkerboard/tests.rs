@@ -82,3 +82,35 @@ fn a_square_is_the_sum_of_its_quarters() {
         }
     }
 }
+
+#[test]
+fn a_fault_that_both_orientations_share_is_caught_only_by_the_recount() {
+    for mut board in boards() {
+        let squares: Vec<_> = squares(&board).collect();
+        let contradicted = |board: &Checkerboard| {
+            let rng = &mut fastrand::Rng::with_seed(1);
+            let mut piece = |&square| {
+                unstoppable(|on_progress| {
+                    board.spot_check(square, Kernel::best(), rng, on_progress)
+                })
+            };
+            squares
+                .iter()
+                .filter_map(&mut piece)
+                .filter(|[joined, recounted]| joined != recounted)
+                .count()
+        };
+        assert_eq!(contradicted(&board), 0);
+
+        board.layers.values_mut().for_each(|layer| layer.plant_fault());
+        for &square in &squares {
+            let swapped: Sixths = board
+                .batches(square, Kernel::best(), Orientation::Swapped)
+                .into_iter()
+                .map(subtotal)
+                .sum();
+            assert_eq!(swapped, count(&board, square), "{square}");
+        }
+        assert!(contradicted(&board) > 0);
+    }
+}

@@ -62,6 +62,11 @@ impl<'a, N: Clone> Ledger<'a, N> {
         self.cover.missing(units)
     }
 
+    /// Whether a larger entry holds this part.
+    pub fn is_within(&self, part: &Part) -> bool {
+        self.cover.is_within(part)
+    }
+
     /// The sum of the entries that lie in no other. Those that hold others must agree with them.
     pub fn tally(&self) -> Result<Tally<'a>, Conflict<N>> {
         let mut tally = Tally::new(self.cover.plan);

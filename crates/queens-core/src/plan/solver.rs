@@ -95,6 +95,28 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// The subtotal of a small random piece of a part, twice: by the method, and by plain backtracking
+    /// that shares no code with it. It takes seconds at most, whatever the board. A part with no
+    /// work has no piece.
+    pub fn spot_check(
+        &self,
+        part: &Part,
+        seed: u64,
+        on_progress: OnProgress,
+    ) -> Result<Option<[Sixths; 2]>, Stopped> {
+        assert!(self.plan.knows(part), "{part} is no part of this plan");
+        let (rng, on_progress) = (&mut Rng::with_seed(seed), &mut |_| on_progress(0.0));
+        match (&self.plan.engine, part) {
+            (Engine::Backtrack(search), Part::Prefix(queens)) => {
+                search.spot_check(queens, self.kernel, rng, on_progress).map(Some)
+            }
+            (Engine::Checkerboard(board), Part::Ranks(square)) => {
+                board.spot_check(*square, self.kernel, rng, on_progress)
+            }
+            _ => unreachable!("a plan knows only its own method's parts"),
+        }
+    }
+
     /// The seconds that [`solve`](Self::solve) would take, from timing a random slice of the part.
     /// One answer may be far off, but the mean over many seeds is right.
     pub fn rehearse(

@@ -5,10 +5,12 @@ use queens_core::{Kernel, Method, Plan, Problem, Published, Turns};
 use crate::{published, size};
 
 #[test]
-fn backtracking_gives_the_published_counts() {
-    for n in 0..=14 {
-        let count = Plan::new(size(n), Method::Backtrack).count(Kernel::best());
-        assert_eq!(count.unwrap().solutions, published(n), "N = {n}");
+fn backtracking_gives_the_published_counts_on_every_kernel() {
+    for (n, kernel) in
+        (0..=15).flat_map(|n| Kernel::available().into_iter().map(move |kernel| (n, kernel)))
+    {
+        let count = Plan::new(size(n), Method::Backtrack).count(kernel);
+        assert_eq!(count.unwrap().solutions, published(n), "N = {n} on {kernel}");
     }
 }
 

@@ -16,7 +16,7 @@ fn seeded() -> Config {
 }
 
 fn size(n: usize) -> Size {
-    Size::new(n).unwrap()
+    Size::of_puzzle(n).unwrap()
 }
 
 fn published(n: usize) -> u128 {

@@ -1,4 +1,4 @@
-use queens_core::{Kernel, Method, Plan, Solver, Stopped};
+use queens_core::{Kernel, Method, Plan, Problem, Puzzle, Solver, Square, Stopped};
 
 use crate::size;
 
@@ -22,7 +22,7 @@ fn units_are_enough_for_64_threads_at_20_and_1000_at_24() {
 #[test]
 fn the_shares_that_a_unit_reports_add_up_to_one() {
     for method in Method::ALL {
-        let plan = Plan::new(size(17), method);
+        let plan = Plan::new(size(18), method);
         let (mut calls, mut done) = (0, 0.0);
         let mut watch = |share| {
             (calls, done) = (calls + 1, done + share);
@@ -41,4 +41,37 @@ fn the_watch_stops_a_unit_that_would_take_long() {
             Solver::new(&plan, Kernel::best()).solve(&plan.units()[0].part, &mut |_| Err(Stopped));
         assert_eq!(solved, Err(Stopped));
     }
+}
+
+fn fingerprint(plan: &Plan) -> u64 {
+    let text = plan.units().iter().flat_map(|unit| unit.part.to_string().into_bytes());
+    text.fold(0, |hash: u64, byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into()))
+}
+
+fn dealt() -> impl Iterator<Item = Plan> {
+    let mut puzzle = Puzzle::from(size(20));
+    (0..20).for_each(|row| puzzle.block(Square { row, column: row * 7 % 20 }));
+    let by_first_row = Problem { by_first_row: true, ..size(18).into() };
+    let problems =
+        [20, 23, 26].map(|n| size(n).into()).into_iter().chain([puzzle.into(), by_first_row]);
+    problems.flat_map(|problem| Method::ALL.map(|method| Plan::new(problem.clone(), method)))
+}
+
+/// Shards are dealt from the units in their order, and may be run by different releases. These are the
+/// fingerprints of release 0.1.0. Another cut or order needs a new rule.
+#[test]
+fn shares_never_change() {
+    let first_release = [
+        0xdd87d62b148dcdbe,
+        0x56ee8b05f62637f,
+        0x7c12f9e2a9655daa,
+        0x5a961b48292d7fb,
+        0x75204c3535b080e9,
+        0x86344eb06cb312e5,
+        0xdd6b20cdc3b65be3,
+        0x1401ae0636dceb50,
+        0xacff6e02e5f68afe,
+        0x2eb4f750fcf0fbf4,
+    ];
+    assert_eq!(dealt().map(|plan| fingerprint(&plan)).collect::<Vec<_>>(), first_release);
 }

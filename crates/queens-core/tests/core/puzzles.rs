@@ -51,15 +51,17 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn both_methods_and_orientations_agree_with_a_naive_count(puzzle in puzzles(), by_first_row: bool) {
+    fn both_methods_and_orientations_agree_with_a_naive_count(puzzle in puzzles(), by_first_row: bool, kernel in prop::sample::select(Kernel::available())) {
         let all = naive(&puzzle);
         let by_column = (0..puzzle.size().get() as u8).map(|at| all.iter().filter(|board| board[0] == at).count() as u128);
         let by_column = by_first_row.then(|| by_column.collect());
         for (method, orientation) in Method::ALL.into_iter().flat_map(|of| [(of, Orientation::Usual), (of, Orientation::Swapped)]) {
             let plan = Plan::new(Problem { puzzle: puzzle.clone(), by_first_row }, method);
-            let (mut solver, mut tally) = (Solver::new(&plan, Kernel::best()).by(orientation), Tally::new(&plan));
+            let (mut solver, mut tally) = (Solver::new(&plan, kernel).by(orientation), Tally::new(&plan));
             for unit in plan.units() {
                 prop_assert!(plan.knows(&unit.part) && unit.cost > 0.0);
+                let piece = solver.spot_check(&unit.part, 1, &mut |_| Ok(())).unwrap();
+                prop_assert!(piece.is_none_or(|[usual, recounted]| usual == recounted));
                 tally.add(&unit.part, solver.solve(&unit.part, &mut |_| Ok(())).unwrap());
             }
             let count = tally.count().unwrap();
@@ -116,4 +118,54 @@ fn open_puzzles_go_to_the_checkerboard_and_tight_ones_to_backtracking() {
         blocking(28, |row, column| (row % 9 * (column % 7) + row + 3 * column) % 6 != 0),
         Method::Backtrack
     );
+}
+
+/// A wrong obstacle would be a wrong count, so this tries many puzzles that are close to having none.
+#[test]
+fn no_puzzle_with_a_solution_has_an_obstacle() {
+    let (mut rng, mut found) = (fastrand::Rng::with_seed(1), [0; 2]);
+    for _ in 0..20_000 {
+        let (n, shape, edge) = (rng.u8(1..=9), rng.u8(..4), rng.u8(..9));
+        let (mut puzzle, noise) = (Puzzle::from(size(n.into())), rng.u8(..60));
+        for (row, column) in (0..n).flat_map(|row| (0..n).map(move |column| (row, column))) {
+            let is_in_shape =
+                [false, row > column + edge, row + column < edge, (row + column) % 2 == edge % 2]
+                    [usize::from(shape)];
+            if rng.u8(..100) < if is_in_shape { 90 } else { noise } {
+                puzzle.block(Square { row, column });
+            }
+        }
+        let (has_obstacle, has_solution) =
+            (puzzle.obstacle().is_some(), !naive(&puzzle).is_empty());
+        assert!(!(has_obstacle && has_solution), "{puzzle:?}");
+        found = [found[0] + usize::from(has_obstacle), found[1] + usize::from(has_solution)];
+    }
+    assert!(found.iter().all(|&count| count > 2000), "{found:?}");
+}
+
+/// Lines with up to 15, 31, 63 and 64 open squares take different lanes.
+#[test]
+fn wide_puzzles_agree_with_a_naive_search_in_lanes_of_every_width() {
+    for (n, open_rows) in [(33, 0), (24, 2), (48, 2), (64, 2)] {
+        let (mut rng, mut puzzle) =
+            (fastrand::Rng::with_seed(n.into()), Puzzle::from(size(n.into())));
+        for (row, queen) in (0..n - open_rows).zip(queens_core::construct(n.into()).unwrap()) {
+            let open =
+                [queen as u8, rng.u8(..n), if row % 2 == 0 { rng.u8(..n) } else { queen as u8 }];
+            (0..n)
+                .filter(|column| !open.contains(column))
+                .for_each(|column| puzzle.block(Square { row, column }));
+        }
+        let all = naive(&puzzle);
+        assert!(
+            !all.is_empty()
+                && Solutions::new(&puzzle).map(|board| board.columns().to_vec()).eq(all.clone())
+        );
+        for kernel in Kernel::available() {
+            assert_eq!(
+                Plan::new(puzzle.clone(), Method::Backtrack).count(kernel).unwrap().solutions,
+                all.len() as u128
+            );
+        }
+    }
 }

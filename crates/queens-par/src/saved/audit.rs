@@ -1,12 +1,15 @@
-//! Recomputes a sample of the records in another way than they were made.
+//! Recomputes a sample of the records in another way than they were made, and has a piece of each
+//! recounted by plain backtracking.
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::num::NonZeroUsize;
 
 use queens_core::plan::{Orientation, Sixths};
-use queens_core::{Kernel, Plan, Unit};
+use queens_core::{Kernel, Plan, Solver, Stopped, Unit};
+use rayon::prelude::*;
 
+use super::format::{Record, part_as_json};
 use super::records::{Entry, Records};
 use super::shard::Shard;
 use crate::error::Error;
@@ -39,6 +42,10 @@ pub struct Findings {
     pub kernels: BTreeSet<&'static str>,
     /// The records that came out otherwise.
     pub differences: Vec<Difference>,
+    /// The random pieces of those records, one of each, on which plain backtracking agrees with the method.
+    pub independent: usize,
+    /// The file and the line of the records on whose piece it does not.
+    pub contradicted: Vec<String>,
     /// How many lines are no sound records.
     pub damaged: usize,
 }
@@ -69,7 +76,7 @@ impl Default for Audit {
 impl Findings {
     /// Whether nothing is wrong.
     pub fn passed(&self) -> bool {
-        self.differences.is_empty() && self.damaged == 0
+        self.differences.is_empty() && self.contradicted.is_empty() && self.damaged == 0
     }
 }
 
@@ -129,6 +136,18 @@ impl Audit {
             let solved = runner
                 .solve(plan, &units, progress, |_, _| {})
                 .map_err(|_| Error::Cancelled { saved: None })?;
+            let pieces = runner.pool.install(|| {
+                entries
+                    .par_iter()
+                    .map(|entry| self.spot_check(plan, entry, progress))
+                    .collect::<Result<Vec<_>, _>>()
+            });
+            for (entry, piece) in
+                entries.iter().zip(pieces.map_err(|_| Error::Cancelled { saved: None })?)
+            {
+                findings.independent += usize::from(piece == Some(true));
+                findings.contradicted.extend((piece == Some(false)).then(|| entry.origin.clone()));
+            }
             findings.kernels.insert(kernel.name());
             let differing = entries
                 .into_iter()
@@ -141,5 +160,20 @@ impl Audit {
             }));
         }
         Ok(findings)
+    }
+
+    /// Whether a piece of a record agrees, if it has any. The record's own kernel runs, if this CPU has it.
+    fn spot_check(
+        &self,
+        plan: &Plan,
+        entry: &Entry,
+        progress: &Progress,
+    ) -> Result<Option<bool>, Stopped> {
+        let Record { part, kernel, .. } = &entry.record;
+        let seed = self.seed ^ u64::from(crc32fast::hash(part_as_json(part).as_bytes()));
+        let solver = Solver::new(plan, kernel.parse().unwrap_or_else(|_| Kernel::best()));
+        Ok(solver
+            .spot_check(part, seed, &mut |_| progress.check())?
+            .map(|[usual, recounted]| usual == recounted))
     }
 }

@@ -104,7 +104,8 @@ fn square([row, column]: Place) -> Square {
 }
 
 impl Header {
-    pub(super) fn new(problem: &Problem, rule: Rule, shard: Option<Shard>) -> Self {
+    /// The header of this work.
+    pub fn new(problem: &Problem, rule: Rule, shard: Option<Shard>) -> Self {
         let unnamed = Self { problem: problem.clone(), rule, shard: None, id: String::new() };
         Self { id: checksum(&unnamed.line()), shard, ..unnamed }
     }
@@ -119,7 +120,8 @@ impl Header {
         serde_json::from_str(line).is_ok_and(|Preamble { format, .. }| format == FORMAT)
     }
 
-    pub(super) fn line(&self) -> String {
+    /// As a checkpoint begins.
+    pub fn line(&self) -> String {
         let Problem { puzzle, by_first_row } = &self.problem;
         seal(&HeaderLine {
             preamble: Preamble { format: FORMAT.into(), version: VERSION },
@@ -186,22 +188,30 @@ impl fmt::Display for Header {
     }
 }
 
+fn part_object(part: &Part) -> PartObject {
+    match part {
+        Part::Prefix(queens) => PartObject::Prefix(queens.iter().copied().map(place).collect()),
+        &Part::Ranks(RankSquare {
+            layer: LayerName { first_column, queens, offset },
+            corner,
+            side,
+        }) => {
+            let first_column = first_column.map(|column| column + 1);
+            PartObject::Square { first_column, queens, offset, ranks: corner, side }
+        }
+    }
+}
+
+/// A part as a record names it.
+pub(super) fn part_as_json(part: &Part) -> String {
+    serde_json::to_string(&part_object(part)).expect("it is plain data")
+}
+
 impl Record {
     pub(super) fn line(&self, header: &Header) -> String {
-        let part = match &self.part {
-            Part::Prefix(queens) => PartObject::Prefix(queens.iter().copied().map(place).collect()),
-            &Part::Ranks(RankSquare {
-                layer: LayerName { first_column, queens, offset },
-                corner,
-                side,
-            }) => {
-                let first_column = first_column.map(|column| column + 1);
-                PartObject::Square { first_column, queens, offset, ranks: corner, side }
-            }
-        };
         seal(&RecordLine {
             id: &header.id,
-            part,
+            part: part_object(&self.part),
             sixths: &self.subtotal.0.to_string(),
             seconds: (self.seconds * 1e6).round() / 1e6,
             kernel: &self.kernel,

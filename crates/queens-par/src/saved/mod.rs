@@ -18,20 +18,24 @@
 //! ```
 
 mod audit;
+mod citation;
 mod format;
 mod places;
 mod reader;
 mod records;
 mod saver;
 mod shard;
+mod status;
 mod writer;
 
 pub use audit::{Audit, Difference, Findings};
+pub use citation::{Citation, LayerSubtotal};
 pub(crate) use format::PROGRAM;
 pub use format::{Header, Record};
 pub(crate) use places::Places;
-pub use places::checkpoints;
+pub use places::{checkpoints, header};
 pub use records::{Damage, Entry, Records, Source};
 pub use saver::Notice;
 pub(crate) use saver::Saver;
 pub use shard::Shard;
+pub use status::{ShardStatus, State, Status};

@@ -61,7 +61,8 @@ impl Places {
     }
 }
 
-fn header(file: &Path) -> Result<Option<Header>, Error> {
+/// The header of a checkpoint. A file that is missing, empty or not a plain file has none.
+pub fn header(file: &Path) -> Result<Option<Header>, Error> {
     if !file.is_file() {
         return Ok(None);
     }

@@ -1,22 +1,40 @@
+mod options;
+mod queue;
 mod scripts;
 
 use std::fs;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
-use queens_core::Problem;
+use anyhow::Context;
+use queens_core::{Plan, Problem};
 use queens_par::Counter;
-use queens_par::saved::{Records, Shard};
+use queens_par::saved::{Header, Records, Shard, checkpoints, header};
 
-use crate::args::{Board, MethodChoice, at_least_one};
+use super::estimate::Report;
+use crate::args::{Board, KernelChoice, MethodChoice, Threads, at_least_one};
 use crate::failure::{Failure, Outcome};
 use crate::human::{bytes, counted, quoted};
 use crate::output::note;
-use scripts::{JOBS, LOGS, PUZZLE, SHARDS, SUBMIT, Scripts, TOTAL};
+use crate::progress::Show;
+use crate::setup::How;
+use crate::supervisor::Supervisor;
+use options::Options;
+use scripts::{HEADER, LOGS, PUZZLE, SHARDS, SUBMIT, Scripts, TOTAL};
+
+/// A task asks for so many times its estimated time, and for the minutes in which Slurm may warn early.
+const TIME_MARGIN: f64 = 1.5;
+const SPARE_MINUTES: f64 = 3.0;
+
+/// The bytes of the program, and of each unit in the plan and in the records.
+const PROGRAM_BYTES: u64 = 64 << 20;
+const UNIT_BYTES: u64 = 1500;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  queens slurm 26 --shards 200 --dir run26 --submit -- --cpus-per-task=16")]
 pub struct Args {
     #[command(flatten)]
     board: Board,
@@ -32,6 +50,9 @@ pub struct Args {
     /// Count for each column of the first row's queen
     #[arg(long)]
     by_first_row: bool,
+    /// Count solutions up to rotation and reflection
+    #[arg(long, conflicts_with_all = ["board", "by_first_row"])]
+    distinct: bool,
     /// How to count
     #[arg(long, default_value = "auto")]
     method: MethodChoice,
@@ -47,51 +68,78 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Outcome {
-        if self
-            .sbatch_options
-            .iter()
-            .any(|option| option.starts_with("--array") || option.starts_with("-a"))
-        {
-            return Err(Failure::refused(
-                "the array is made from --shards\n--max-running limits how many tasks run at a time.",
-            ));
-        }
+    pub fn run(self, show: Show) -> Outcome {
+        let options = Options::new(&self.sbatch_options)?;
         let problem = Problem { puzzle: self.board.puzzle()?, by_first_row: self.by_first_row };
-        let plan = Counter::new(problem.clone()).method(self.method.named()).job()?.plan;
+        // A run that has begun keeps its method.
+        let begun =
+            checkpoints(&self.dir.join(SHARDS))?.into_iter().find_map(|file| header(&file).ok()?);
+        let method = self
+            .method
+            .named()
+            .or(begun.filter(|begun| begun.problem == problem).map(|begun| begun.rule.method()));
+        let plan = Counter::new(problem.clone()).method(method).job()?.plan;
         let folder = self
             .make_folder()
             .with_context(|| format!("cannot use {}", self.dir.display()))
             .map_err(Failure::Refused)?;
-        refuse_if_queued(&folder)?;
 
+        // The queue is asked first: a task that ends in between then has its records read.
+        let (queued, work) = (queue::queued(&folder)?, Header::new(&problem, plan.rule(), None));
         let records = Records::load_for(&plan, &[folder.join(SHARDS)])?;
-        let mut unfinished = Shard::unfinished(self.shards, &records.tally(&plan)?);
-        if records.files.is_empty() && unfinished.is_empty() {
-            // Even a count with no work needs one header for the merge to read.
-            unfinished.push(1);
+        let mut wanted = Shard::unfinished(self.shards, &records.tally(&plan)?);
+        let left = wanted.len();
+        wanted.retain(|&index| !queued.iter().any(|job| job.has(index, self.shards.get())));
+        let is_ours = |job: &queue::Job| {
+            job.work == "merge" || job.work.ends_with(&format!("/{}", self.shards))
+        };
+        let goes_on = queued.iter().all(is_ours)
+            && header(&folder.join(HEADER))?.is_some_and(|run| run.same_work(&work))
+            && !(wanted.is_empty() && queued.iter().any(|job| job.work == "merge"));
+        if let Some(job) = queued.first().filter(|_| !goes_on) {
+            let mut numbers: Vec<_> = queued.iter().map(|job| job.number.clone()).collect();
+            numbers.dedup();
+            numbers
+                .extend((!job.cluster.is_empty()).then(|| format!("--clusters={}", job.cluster)));
+            return Err(Failure::refused(format!(
+                "this run still has jobs in the queue\nWait for them, or end them with: scancel {}",
+                numbers.join(" ")
+            )));
         }
+
         let program = std::env::current_exe()?;
         let scripts = Scripts {
             plan: &plan,
+            distinct: self.distinct,
             program: as_text(&program)?,
             folder: as_text(&folder)?,
             shards: self.shards,
-            unfinished: &unfinished,
+            wanted: &wanted,
+            queued: (
+                queued.iter().map(|job| format!(":{}", job.number)).collect(),
+                queued.first().map_or("", |job| &job.cluster),
+            ),
             max_array: self.max_array,
             max_running: self.max_running,
-            sbatch_options: &self.sbatch_options,
+            options: &options,
+            requests: self.requests(&plan, &options, show)?,
         };
         let puzzle = (!problem.puzzle.is_plain())
             .then(|| (PUZZLE, queens_core::text::to_csplib(&problem.puzzle)));
-        for (name, text) in scripts.all().into_iter().chain(puzzle) {
+        // Tasks in the queue may be reading the files that say what is counted.
+        let what = [(HEADER, work.line())].into_iter().chain(puzzle).filter(|_| queued.is_empty());
+        for (name, text) in scripts.all().into_iter().chain(what) {
             fs::write(folder.join(name), text)
                 .with_context(|| format!("cannot write {name} in {}", folder.display()))?;
         }
         note!(
-            "{} of {} left to run. Each CPU needs about {} of memory. The total will be in {}.",
-            unfinished.len(),
+            "{left} of {} left to run{}. Each CPU needs about {} of memory. The total will be in {}.",
             counted(self.shards.get(), "shard"),
+            if left > wanted.len() {
+                format!(", and {} of those in the queue", left - wanted.len())
+            } else {
+                String::new()
+            },
             bytes(plan.bytes_per_thread()),
             folder.join(TOTAL).display(),
         );
@@ -99,9 +147,58 @@ impl Args {
         if !self.submit {
             note!("Add --submit to submit them, or run: sh {}", quoted(as_text(&submit)?));
         } else if !Command::new("sh").arg(submit).status().context("cannot run sh")?.success() {
-            return Err(Failure::failed("sbatch failed, for the reason above"));
+            return Err(Failure::failed(
+                "sbatch failed, for the reason above\nRun the same command again to submit the rest.",
+            ));
         }
         Ok(())
+    }
+
+    /// The memory and the time that a task asks for, unless the user did, and those of the merge.
+    fn requests(&self, plan: &Plan, options: &Options, show: Show) -> Outcome<[Vec<String>; 2]> {
+        let mebibytes = |bytes: u64| {
+            (PROGRAM_BYTES + UNIT_BYTES * plan.units().len() as u64 + bytes).div_ceil(1 << 20)
+        };
+        let mut task = Vec::from_iter(
+            (!options.has_memory())
+                .then(|| format!("--mem-per-cpu={}M", mebibytes(plan.bytes_per_thread()))),
+        );
+        if !options.has("time", &["SBATCH_TIMELIMIT"]) {
+            let how = How {
+                method: MethodChoice::Auto,
+                kernel: KernelChoice { named: None },
+                threads: Threads::default(),
+            };
+            let supervisor = Supervisor::new(show)?;
+            let setup = how.setup(
+                plan.problem().clone(),
+                |counter| counter.method(plan.method()),
+                &supervisor,
+            )?;
+            let shard =
+                Report::sample(setup, Duration::from_secs(1), Some(self.shards), &supervisor)?
+                    .shard
+                    .expect("it was asked for");
+            let minutes = |seconds: f64| (TIME_MARGIN * seconds / 60.0 + SPARE_MINUTES).ceil();
+            let most = minutes(
+                shard.shard_core_seconds / options.cpus_per_task() as f64 + shard.unit_core_seconds,
+            );
+            // A task requeues itself, so a partition with a shorter limit will do, if some units fit in it.
+            task.extend([
+                format!("--time={most}"),
+                format!("--time-min={}", minutes(3.0 * shard.unit_core_seconds).min(most)),
+            ]);
+        }
+        // The turns take about a second at N = 20, and 7 times as long for every 2 more.
+        let turns = if self.distinct {
+            7f64.powf(plan.problem().puzzle.size().get() as f64 / 2.0 - 10.0) / 60.0
+        } else {
+            0.0
+        };
+        Ok([
+            task,
+            vec![format!("--mem={}M", mebibytes(0)), format!("--time={}", (5.0 + turns).ceil())],
+        ])
     }
 
     fn make_folder(&self) -> std::io::Result<PathBuf> {
@@ -114,26 +211,4 @@ fn as_text(path: &Path) -> Outcome<&str> {
     path.to_str().ok_or_else(|| {
         Failure::refused(format!("a script cannot name {}: the path is not UTF-8", path.display()))
     })
-}
-
-/// A second task for a running shard would be refused its checkpoint, and its merge would come early.
-fn refuse_if_queued(folder: &Path) -> Outcome {
-    let Ok(submitted) = fs::read_to_string(folder.join(JOBS)) else { return Ok(()) };
-    let queue = || {
-        let listing =
-            Command::new("squeue").args(["--me", "--noheader", "--format=%F"]).output()?;
-        ensure!(listing.status.success(), "{}", String::from_utf8_lossy(&listing.stderr).trim());
-        Ok(String::from_utf8_lossy(&listing.stdout).into_owned())
-    };
-    let queue = queue()
-        .with_context(|| format!("cannot ask squeue whether the jobs in {JOBS} have ended"))?;
-    let queued: Vec<_> =
-        submitted.lines().filter(|job| queue.lines().any(|queued| queued.trim() == *job)).collect();
-    if queued.is_empty() {
-        return Ok(());
-    }
-    Err(Failure::refused(format!(
-        "this run still has jobs in the queue\nWait for them, or end them with: scancel {}",
-        queued.join(" ")
-    )))
 }

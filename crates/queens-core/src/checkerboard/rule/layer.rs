@@ -266,3 +266,14 @@ impl Layer {
             })
     }
 }
+
+#[cfg(test)]
+impl Layer {
+    /// Makes every lattice put the squares of one row on the diagonals of the next.
+    pub fn plant_fault(&mut self) {
+        Arc::make_mut(&mut self.lattices)
+            .iter_mut()
+            .flatten()
+            .for_each(|lattice| lattice.leftmost[3] = lattice.leftmost[4]);
+    }
+}

@@ -1,0 +1,117 @@
+//! A few random cases of a square, by the joins and by plain backtracking. The two have only the
+//! rule in common: which cases are counted, and with what weight.
+
+use fastrand::Rng;
+
+use super::batch::{Batch, Scratch};
+use super::cases::Portion;
+use super::join::Strategy;
+use super::layers::Checkerboard;
+use super::model::time::mean_cell;
+use super::rule::half::{Half, Parity};
+use super::rule::layer::{Colour, Columns, Layer, RowSet, Rows};
+use crate::board::{Lines, Square};
+use crate::kernel::Kernel;
+use crate::recount::recount;
+use crate::work::{OnProgress, Orientation, RankSquare, Sixths, Stopped};
+
+/// A piece has about so many placements in the major colour's cells, and so takes seconds at most.
+const PLACEMENTS: f64 = 1e5;
+
+/// The most probing and sliced cells of a piece. The sliced ones reach into a second tile.
+const MOST_CELLS: [usize; 2] = [4, 72];
+
+impl Checkerboard {
+    /// The subtotal of a random piece of a square: by the joins, and by the recount.
+    pub fn spot_check(
+        &self,
+        square: RankSquare,
+        kernel: Kernel,
+        rng: &mut Rng,
+        on_progress: OnProgress,
+    ) -> Result<Option<[Sixths; 2]>, Stopped> {
+        let layer = &self.layers[&square.layer];
+        let ([firsts, seconds], strategy) =
+            (layer.rows(&square.area()), Strategy::new(layer, Orientation::Usual, kernel.bytes()));
+        let cells =
+            |first| [!strategy.sliced, strategy.sliced].map(|parity| layer.columns(parity, first));
+        let pairs =
+            firsts.iter().flat_map(|&first| seconds.iter().map(move |&second| [first, second]));
+        let has_cases = |pair: &[Rows; 2]| {
+            layer.slides(*pair).next().is_some()
+                && cells(pair[RowSet::R1]).iter().all(|of| !of.is_empty())
+        };
+        let pairs: Vec<_> = pairs.filter(has_cases).collect();
+        let Some(&pair @ [first, _]) = rng.choice(&pairs) else { return Ok(None) };
+
+        let entries =
+            ((PLACEMENTS / mean_cell(layer, Colour::Major, strategy.sliced)) as usize).max(8);
+        let ([probing, sliced], [most_probing, most_sliced]) = (cells(first), MOST_CELLS);
+        let wanted = [
+            (probing, (entries / most_sliced).clamp(1, most_probing)),
+            (sliced, entries.min(most_sliced)),
+        ];
+        let window @ [rows, columns] = &wanted.map(|(all, len)| {
+            let start = rng.usize(..=all.len().saturating_sub(len));
+            start..all.len().min(start + len)
+        });
+
+        let (area, portion) = (
+            pair.map(|of| of.rank..of.rank + 1),
+            Portion { window: Some(window.clone()), ..Portion::WHOLE },
+        );
+        let bands = Batch { layer, area, portion, strategy, kernel, images: 1, share: 0.0 }
+            .prepare(on_progress)?;
+        let scratch = &mut Scratch::default();
+        let joined = (0..bands.len())
+            .map(|band| bands.count(band, scratch, on_progress))
+            .sum::<Result<_, _>>()?;
+
+        let first_queen = square.layer.first_column.map(|column| Square { row: 0, column });
+        let cases = probing[rows.clone()]
+            .iter()
+            .flat_map(|&a| sliced[columns.clone()].iter().map(move |&b| [a, b]));
+        let recounted = cases.map(|columns| {
+            self.recount_case(layer, pair, columns, first_queen.as_slice(), on_progress)
+        });
+        Ok(Some([joined, recounted.sum::<Result<_, _>>()?]))
+    }
+
+    /// Both colours are counted anew at every slide, on the squares of the board.
+    fn recount_case(
+        &self,
+        layer: &Layer,
+        pair: [Rows; 2],
+        columns: [Columns; 2],
+        given: &[Square],
+        on_progress: OnProgress,
+    ) -> Result<Sixths, Stopped> {
+        let on_board = |halves: [Half; 2]| {
+            halves
+                .iter()
+                .flat_map(|half| half.set.iter().map(|at| half.parity.line(at)))
+                .collect::<Lines>()
+        };
+        let [Some(a), Some(b)] = columns.map(|of| of.factors(pair[RowSet::R1])) else {
+            return Ok(Sixths(0));
+        };
+        let (columns, mut subtotal) = (on_board(columns.map(|of| of.lines)), 0);
+        for (slide, factors) in layer.slides(pair) {
+            let halves = pair.map(|rows| rows.lines.slid(slide));
+            let (rows, colour) =
+                (on_board(halves), halves[layer.meeting(Colour::Major, Parity::Even)].parity);
+            let mut count = |rows: Lines, is_major: bool| {
+                let is_wanted = |Square { row, column }| {
+                    (Parity::of((row + column).into()) == colour) == is_major
+                        && columns.contains(column.into()) == is_major
+                };
+                recount(&self.problem.puzzle, given, rows.0, is_wanted, on_progress)
+            };
+            let major = count(rows, true)?;
+            let minor =
+                if major == 0 { 0 } else { count(rows.complement(layer.size.get()), false)? };
+            subtotal += major * minor * u128::from(layer.symmetry.weight(factors.and(a).and(b)));
+        }
+        Ok(Sixths(subtotal))
+    }
+}
