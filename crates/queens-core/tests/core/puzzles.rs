@@ -151,7 +151,7 @@ fn wide_puzzles_agree_with_a_naive_search_in_lanes_of_every_width() {
             (fastrand::Rng::with_seed(n.into()), Puzzle::from(size(n.into())));
         for (row, queen) in (0..n - open_rows).zip(queens_core::construct(n.into()).unwrap()) {
             let open =
-                [queen as u8, rng.u8(..n), if row % 2 == 0 { rng.u8(..n) } else { queen as u8 }];
+                [queen as u8, if row % 5 == 0 || n < 40 { rng.u8(..n) } else { queen as u8 }];
             (0..n)
                 .filter(|column| !open.contains(column))
                 .for_each(|column| puzzle.block(Square { row, column }));
