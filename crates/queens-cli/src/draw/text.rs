@@ -63,10 +63,11 @@ impl Pen<'_> {
 
     /// What stands between the columns, if the style is a list.
     pub fn separator(&self) -> Option<u8> {
-        [(Style::Columns, b' '), (Style::Json, b',')]
-            .into_iter()
-            .find(|&(style, _)| style == self.style)
-            .map(|(_, byte)| byte)
+        match self.style {
+            Style::Columns => Some(b' '),
+            Style::Json => Some(b','),
+            _ => None,
+        }
     }
 
     /// A whole board, from the column of each row.

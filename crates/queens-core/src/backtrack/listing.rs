@@ -19,8 +19,9 @@ const BATCH: usize = 4096;
 /// The strides after which a search with no solution yet is checked for having any.
 const PATIENCE: usize = 64;
 
-/// On a larger board, a search by rows meets its dead ends too late.
-const MOST_BY_ROWS: usize = 24;
+/// The boards that are searched by rows. A smaller one is over before the lanes are set up, and on a
+/// larger one that search meets its dead ends too late.
+const BY_ROWS: std::ops::RangeInclusive<usize> = 9..=24;
 
 /// The solutions of a puzzle, in lexicographic order of their columns. They are found as they are
 /// asked for, in little memory.
@@ -54,7 +55,7 @@ impl Solutions {
         let is_closed = opening.position.tightest().is_some_and(|line| 4 * line.len() < 3 * n);
         let pending = puzzle.obstacle().is_none().then_some((opening, 1.0)).into_iter().collect();
         Self {
-            tight: is_closed || !(4..=MOST_BY_ROWS).contains(&n),
+            tight: is_closed || !BY_ROWS.contains(&n),
             batch: FIRST_BATCH,
             pending,
             found: Vec::new().into_iter(),

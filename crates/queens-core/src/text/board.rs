@@ -64,6 +64,11 @@ impl Board {
         Self { columns: (columns, first), ..Self::new(line, n, Shape::Columns, Vec::new()) }
     }
 
+    /// The numbers of a list of columns, as written.
+    pub(super) fn columns(&self) -> &[u32] {
+        &self.columns.0
+    }
+
     /// Its queens.
     pub fn queens(&self) -> impl Iterator<Item = Queen> + Clone {
         let (columns, first) = &self.columns;

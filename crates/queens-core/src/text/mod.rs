@@ -21,10 +21,12 @@
 //! ```
 
 // A line is `words` or is cut into `rows`. The `reader` gathers rows into `grids`, lists of columns
-// and lists of `squares`, and holds them against the `claims` of titles and footers.
+// and lists of `squares`, and holds them against the `claims` of titles and footers, and
+// against its `doubts`.
 mod board;
 mod claims;
 mod csplib;
+mod doubts;
 mod error;
 mod grids;
 mod parse;

@@ -1,7 +1,8 @@
 //! Sorts lines and rows into the three shapes.
 
-use super::board::{Board, Found, Shape};
+use super::board::{Board, Found};
 use super::claims::Claims;
+use super::doubts::Doubts;
 use super::error::{Read, TextError, demand};
 use super::grids::{Grids, Purpose, is_filler, unpadded};
 use super::rows::{self, Cell, Piece, Row, Rows};
@@ -22,12 +23,7 @@ struct Sorter<F> {
     /// A number alone, and its line. What follows tells whether it is a size.
     lone: Option<(usize, String)>,
     claims: Claims,
-    /// What would be misread if it were not alone: a board of 0 or 1 rows, and `1 2 3 4` beside a grid.
-    tiny: bool,
-    ascending: Option<usize>,
-    has_grid: bool,
-    /// The line of the last list of two columns.
-    two_columns: Option<usize>,
+    doubts: Doubts,
 }
 
 impl<F: FnMut(Found)> Reader<F> {
@@ -37,10 +33,8 @@ impl<F: FnMut(Found)> Reader<F> {
     }
 
     pub(super) fn with(purpose: Purpose, found: F) -> Self {
-        let (squares, lone, claims, tiny, ascending, has_grid, two_columns) = Default::default();
-        let grids = Grids::new(purpose);
-        let sorter =
-            Sorter { found, grids, squares, lone, claims, tiny, ascending, has_grid, two_columns };
+        let (squares, lone, claims, doubts) = Default::default();
+        let sorter = Sorter { found, grids: Grids::new(purpose), squares, lone, claims, doubts };
         Self { line: 0, rows: Rows::default(), sorter }
     }
 
@@ -70,7 +64,7 @@ impl<F: FnMut(Found)> Reader<F> {
             sorter.heading(line, heading)?;
         }
         rows.line(line, text, &mut |piece| sorter.piece(line, piece))?;
-        let is_pair = sorter.squares.len() == 1 || sorter.two_columns == Some(line);
+        let is_pair = sorter.squares.len() == 1 || sorter.doubts.pair == Some(line);
         demand!(
             !(is_labelled && is_pair && !rows.within_list()),
             line,
@@ -154,18 +148,10 @@ impl<F: FnMut(Found)> Sorter<F> {
         );
         self.end_all()?;
         demand!(
-            cells.len() != 2 || self.two_columns.replace(line).is_none(),
-            line,
-            "lines of two numbers may be squares or boards: write each square as (row, column)"
-        );
-        demand!(
             cells.iter().all(|cell| cell.0 < 1 << 31),
             line,
             "a number is too large for a column"
         );
-        if cells.len() > 1 && cells.windows(2).all(|two| two[0].0.abs_diff(two[1].0) == 1) {
-            self.ascending = Some(line);
-        }
         row.cells.truncate(used.end);
         row.cells.drain(..used.start);
         self.deliver(vec![Board::of_columns(
@@ -231,18 +217,7 @@ impl<F: FnMut(Found)> Sorter<F> {
 
     fn deliver(&mut self, boards: Vec<Board>) -> Read {
         for board in boards {
-            let is_second = board.n < 2 && std::mem::replace(&mut self.tiny, true);
-            demand!(
-                !is_second,
-                board.line,
-                "single cells make no grid: write each row on a line, with . for a free square"
-            );
-            self.has_grid |= board.shape == Shape::Grid;
-            demand!(
-                !self.has_grid || self.ascending.is_none(),
-                self.ascending,
-                "these numbers may be a board, or the labels of a grid"
-            );
+            self.doubts.weigh(&board)?;
             self.claims.board(&board);
             (self.found)(Found::Board(board));
         }

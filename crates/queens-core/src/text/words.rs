@@ -78,6 +78,7 @@ fn heading(line: &str, boards: usize) -> Option<Heading> {
         || rest.iter().any(|item| ["q", "♛", "♕"].contains(item))
         || chess > 1
         || numbers > words + 1
+        || (numbers > 2 && line.contains(['[', '(', '{']))
         || rest.windows(3).any(|three| three.iter().all(|item| is_number(item)))
         || rest.last_chunk::<2>().is_some_and(|two| two.iter().all(is_small))
         || rest.iter().any(|item| may_be_packed(item) && !is_running(item))
