@@ -104,7 +104,12 @@ impl Incomplete {
     fn of(tally: &Tally, records: &Records) -> Option<Self> {
         let plan = tally.plan();
         let missing = Some(tally.missing(plan.units())).filter(|missing| !missing.is_empty())?;
-        let first = &records.files[0].path;
+        let first = &records
+            .files
+            .iter()
+            .find(|file| file.header.shard.is_some())
+            .unwrap_or(&records.files[0])
+            .path;
         let (shards, count) = (records.shards(), saved::count_command(plan, first));
         let missing_shards = shards.map_or(Vec::new(), |of| Shard::unfinished(of, tally));
 
