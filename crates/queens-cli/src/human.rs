@@ -46,7 +46,8 @@ pub fn percent(share: f64) -> String {
     match share {
         1.0.. => "100%".into(),
         0.001.. => format!("{:.1}%", (100.0 * share).min(99.9)),
-        _ if share > 0.0 => format!("{}%", figures(100.0 * share)),
+        1e-6.. => format!("{}%", figures(100.0 * share)),
+        _ if share > 0.0 => "under 0.0001%".into(),
         _ => "0%".into(),
     }
 }

@@ -7,7 +7,8 @@ use queens_core::plan::Part;
 use queens_core::{Kernel, Method, Plan, Size, Solver, Stopped};
 
 /// The model's bytes for a thread, over the most that one holds while it solves the first band of
-/// the dearest unit for each number of major queens. A band is cut short after `patience`.
+/// the dearest unit for each number of major queens. A whole run peaks higher than this sample.
+/// A band is cut short after `patience`.
 fn model_over_peak(n: usize, patience: Duration) -> f64 {
     let plan = Plan::new(Size::new(n).unwrap(), Method::Checkerboard);
     let mut units: Vec<_> = plan.units().iter().collect();
@@ -44,7 +45,7 @@ fn model_over_peak(n: usize, patience: Duration) -> f64 {
 fn a_thread_stays_within_the_memory_of_the_model() {
     for n in [20, 21, 22] {
         let ratio = model_over_peak(n, Duration::MAX);
-        assert!((1.0..2.0).contains(&ratio), "N = {n}: {ratio}");
+        assert!((1.0..2.5).contains(&ratio), "N = {n}: {ratio}");
     }
 }
 
@@ -53,6 +54,6 @@ fn a_thread_stays_within_the_memory_of_the_model() {
 fn so_it_does_on_the_largest_boards() {
     for n in [24, 26, 28, 29, 30] {
         let ratio = model_over_peak(n, Duration::from_secs(4));
-        assert!((1.0..2.0).contains(&ratio), "N = {n}: {ratio}");
+        assert!((1.0..2.5).contains(&ratio), "N = {n}: {ratio}");
     }
 }

@@ -1,7 +1,7 @@
 //! The bytes that a batch holds.
 //!
 //! To fit the numbers again, run the test `memory`, which prints the bytes that real units allocate
-//! beside this model's.
+//! beside this model's, and hold the result against the peak of a shard of N = 24.
 
 use super::time::{mean_cell, survivors};
 use crate::board::Size;
@@ -24,6 +24,9 @@ const MINOR_ABUNDANCE: f64 = 1.2;
 /// modelled to be this high.
 const SPILLED_ENTRY: f64 = 2.3;
 const ALL_SPILL_AT: f64 = 60.0;
+
+/// The resident memory of a long run, over the bytes in use: freed probes leave gaps.
+const ALLOCATOR: f64 = 1.2;
 
 /// What a batch holds.
 #[derive(Clone, Copy, Default)]
@@ -92,7 +95,7 @@ impl Bytes {
         let most = |most: [f64; 3], of: Self| {
             [most[0].max(of.tables), most[1].max(of.pools), most[2].max(of.passing())]
         };
-        batches.fold([0.0; 3], most).iter().sum()
+        ALLOCATOR * batches.fold([0.0; 3], most).iter().sum::<f64>()
     }
 
     fn passing(self) -> f64 {
