@@ -215,7 +215,7 @@ impl fmt::Display for Report {
         if self.complete {
             Ok(())
         } else {
-            writeln!(f, "The records cover only {done} of the count.")
+            writeln!(f, "The records cover only part of the count: {done}.")
         }
     }
 }
