@@ -28,6 +28,10 @@ const ALL_SPILL_AT: f64 = 60.0;
 /// The resident memory of a long run, over the bytes in use: freed probes leave gaps.
 const ALLOCATOR: f64 = 1.2;
 
+/// What the allocator may keep beyond that. glibc trims its heap only once up to 64 MB are free.
+const KEPT_SHARE: f64 = 0.25;
+const MOST_KEPT: f64 = 64e6;
+
 /// What a batch holds.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bytes {
@@ -95,7 +99,8 @@ impl Bytes {
         let most = |most: [f64; 3], of: Self| {
             [most[0].max(of.tables), most[1].max(of.pools), most[2].max(of.passing())]
         };
-        ALLOCATOR * batches.fold([0.0; 3], most).iter().sum::<f64>()
+        let used: f64 = batches.fold([0.0; 3], most).iter().sum();
+        ALLOCATOR * used + (KEPT_SHARE * used).min(MOST_KEPT)
     }
 
     fn passing(self) -> f64 {
