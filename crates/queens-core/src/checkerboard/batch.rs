@@ -2,18 +2,19 @@
 //! the sliced cells.
 
 use std::any::Any;
+use std::ops::Range;
 use std::time::Instant;
 
 use fastrand::Rng;
 use fearless_simd::Simd;
 
 use super::cases::{Cases, ColourWork, Portion};
+use super::join::Joiner;
 use super::join::cells::Cells;
-use super::join::table::Arena;
-use super::join::{Joiner, Strategy};
+use super::join::table::{Arena, Table};
+use super::model::strategy::Strategy;
 use super::model::time;
 use super::rule::layer::{Colour, Layer};
-use super::rule::symmetry::WeightFactors;
 use crate::kernel::{Kernel, Vectorised};
 use crate::work::{Area, OnProgress, Sixths, Stopped};
 
@@ -50,8 +51,13 @@ pub(crate) struct Scratch {
 
 impl<'a> Batch<'a> {
     pub fn prepare(self, on_progress: OnProgress) -> Result<Bands<'a>, Stopped> {
-        let cases =
-            Cases::new(self.layer, &self.area, &self.portion, self.strategy, self.kernel.bytes());
+        let cases = Cases::new(
+            self.layer,
+            &self.area,
+            &self.portion,
+            self.strategy.within(self.layer, &self.area),
+            self.kernel.bytes(),
+        );
         let major = cases.colour(Colour::Major, on_progress)?;
         let minors = self
             .layer
@@ -78,7 +84,10 @@ impl<'a> Batch<'a> {
         let bands = &self.prepare(on_progress)?;
         let preparation = started.elapsed().as_secs_f64();
 
-        let [firsts, seconds] = bands.cases.rows.map(<[_]>::len);
+        // The fewest pools that a band has of either colour.
+        let [major_pool, minor_pool] = bands.cases.strategy.pools;
+        let firsts = (bands.major.pairs.len() / bands.cases.strategy.groups).div_ceil(major_pool);
+        let seconds = bands.major.pairs[0].len().div_ceil(minor_pool);
         let stride =
             ((cost / bands.len() as f64 / ENOUGH).ceil() as usize).clamp(1, firsts.min(seconds));
         let (band, remainder) = (rng.usize(..bands.len()), rng.usize(..stride));
@@ -91,12 +100,7 @@ impl<'a> Batch<'a> {
 
 impl Bands<'_> {
     pub fn len(&self) -> usize {
-        self.cases.sliced_cells.len().div_ceil(self.cases.band) * self.groups()
-    }
-
-    fn groups(&self) -> usize {
-        // A group of fewer than four row sets would share too little.
-        self.batch.strategy.groups.min(self.major.pairs.len().div_ceil(4))
+        self.cases.lanes.len().div_ceil(self.cases.band) * self.cases.strategy.groups
     }
 
     /// The subtotal of one band.
@@ -114,7 +118,7 @@ impl Bands<'_> {
 struct Band<'a, 'p> {
     bands: &'a Bands<'a>,
     band: usize,
-    /// A rehearsal leaves out sliced row sets by their number, and then the subtotal means nothing.
+    /// A rehearsal leaves out pools of sliced row sets by their number, and then the subtotal means nothing.
     wanted: &'a dyn Fn(usize) -> bool,
     scratch: &'a mut Scratch,
     on_progress: OnProgress<'p>,
@@ -124,7 +128,7 @@ impl Vectorised for Band<'_, '_> {
     type Output = Result<Sixths, Stopped>;
 
     fn run<S: Simd>(self, simd: S) -> Self::Output {
-        let groups = self.bands.groups();
+        let groups = self.bands.cases.strategy.groups;
         let Self {
             bands: Bands { batch, cases, major, minors },
             band,
@@ -132,117 +136,72 @@ impl Vectorised for Band<'_, '_> {
             scratch,
             on_progress,
         } = self;
-        let cells = cases.sliced_cells.chunks(cases.band).nth(band / groups).unwrap_or_default();
-        let group = band % groups * major.pairs.len() / groups
-            ..(band % groups + 1) * major.pairs.len() / groups;
+        let (band, group) = (band / groups, band % groups);
+        let group = group * major.pairs.len() / groups..(group + 1) * major.pairs.len() / groups;
         scratch.joiner.take_if(|joiner| !joiner.is::<Joiner<S>>());
         let joiner = scratch.joiner.get_or_insert_with(|| Box::new(Joiner::new(simd)));
         let joiner: &mut Joiner<S> = joiner.downcast_mut().expect("it is of this kernel");
 
         // The major colour's tables are kept for every pair of row sets, and the minor colour's for
-        // one slide and one sliced row set.
-        let (pairs, major_sets) =
-            (cases.rows.map(<[_]>::len).iter().product(), cases.rows[major.probing].len());
-        let mut stored =
-            scratch.arena.tables(simd, pairs + major.pairs.len(), cases.table_rows::<S>());
-        let mut current = stored.split_off(pairs);
+        // one slide and one pool. The rows that either probes with are the ones that the other slices.
+        let (major_sets, [major_pool, minor_pool]) =
+            (cases.rows[major.probing].len(), self.bands.cases.strategy.pools);
+        let [major_rows, minor_rows] = Colour::BOTH.map(|of| cases.table_rows::<S>(of));
+        let sizes = [
+            [group.len().div_ceil(major_pool) * major_sets, major_pool * major_rows],
+            [major.pairs.len(), minor_pool * minor_rows],
+        ];
+        let [mut stored, mut current] = scratch.arena.tables(simd, sizes);
+        let pools = |sets: Range<usize>, pool| {
+            let pools = sets.clone().step_by(pool).map(move |at| at..sets.end.min(at + pool));
+            pools.enumerate().filter(|&(number, _)| wanted(number))
+        };
 
         let entry = Colour::BOTH.map(|colour| time::entry(batch.layer, colour));
-        let cost = |of: &ColourWork, pairs: &[Option<WeightFactors>]| {
-            pairs.iter().flatten().count() as f64 * entry[of.colour]
+        let cost = |of: &ColourWork, [probing, sliced]: [Range<usize>; 2]| {
+            let pairs = of.pairs[sliced].iter().flat_map(|pairs| &pairs[probing.clone()]);
+            pairs.flatten().count() as f64 * entry[of.colour]
         };
-        let whole = |of: &ColourWork| of.pairs.iter().map(|pairs| cost(of, pairs)).sum::<f64>();
+        let whole = |of: &ColourWork| cost(of, [0..of.pairs[0].len(), 0..of.pairs.len()]);
+        let lanes = cases.band.min(cases.lanes.len() - band * cases.band);
         let (share, all) = (
-            batch.share * cells.len() as f64 / cases.sliced_cells.len() as f64,
+            batch.share * lanes as f64 / cases.lanes.len() as f64,
             whole(major) + minors.iter().map(whole).sum::<f64>(),
         );
         // In a puzzle, the bound on spreads may rule out every pair of an area that has a cost.
         if all == 0.0 {
             return on_progress(share / groups as f64).map(|()| Sixths(0));
         }
-        let share = share / all;
-
-        for (sliced, tables) in stored
-            .chunks_exact_mut(major_sets)
-            .enumerate()
-            .filter(|&(at, _)| wanted(at) && group.contains(&at))
-        {
+        let mut join = |work, sets: [Range<usize>; 2], tables: &mut [Table<S>]| {
             cases.join(
                 (joiner, &mut scratch.cells),
-                major,
-                (sliced, 0..major_sets),
-                cells,
+                work,
+                sets.clone(),
+                band,
                 tables,
                 on_progress,
             )?;
-            on_progress(share * cost(major, &major.pairs[sliced]))?;
+            on_progress(share * cost(work, sets) / all)
+        };
+
+        for (number, pool) in pools(group.clone(), major_pool) {
+            join(major, [0..major_sets, pool], &mut stored[number * major_sets..][..major_sets])?;
         }
-        // The rows that the major colour probes with are the ones that the minor colour slices.
         let mut subtotal = Sixths(0);
         for minor in minors {
-            for sliced in (0..major_sets).filter(|&sliced| wanted(sliced)) {
-                cases.join(
-                    (joiner, &mut scratch.cells),
-                    minor,
-                    (sliced, group.clone()),
-                    cells,
-                    &mut current,
-                    on_progress,
-                )?;
-                for (probing, current) in group.clone().zip(&current[group.clone()]) {
-                    let tables = [&stored[probing * major_sets + sliced], current];
-                    subtotal =
-                        subtotal + cases.weigh(simd, minor, [probing, sliced], cells, tables);
-                }
-                on_progress(share * cost(minor, &minor.pairs[sliced][group.clone()]))?;
-            }
-        }
-        Ok(subtotal)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fearless_simd::Fallback;
-
-    use super::*;
-    use crate::board::Size;
-    use crate::checkerboard::join::table::{Entry, lanes};
-    use crate::published::Published;
-    use crate::work::{Orientation, Rule, unstoppable};
-
-    /// With tables that say nothing but "too many", the plain recount has to find every solution.
-    #[test]
-    fn saturated_entries_are_counted_again() {
-        let (simd, arena, lanes) = (Fallback::new(), &mut Arena::default(), lanes::<Fallback>());
-        for size in [8, 11, 12].map(|n| Size::new(n).unwrap()) {
-            let mut total = Sixths(0);
-            for layer in Layer::all(&size.into(), Rule::LeastShapeSliding) {
-                let area = [0..layer.side, 0..layer.side];
-                let cases = Cases::new(
-                    &layer,
-                    &area,
-                    &Portion::WHOLE,
-                    Strategy::new(&layer, Orientation::Usual, lanes),
-                    lanes,
-                );
-                let full = &mut arena.tables(simd, 1, cases.table_rows::<Fallback>())[0];
-                full.fill(Entry::MAX);
-                for slide in layer.slides_within(&area) {
-                    let minor = unstoppable(|on_progress| {
-                        cases.colour(Colour::Minor { slide }, on_progress)
-                    });
-                    for cells in cases.sliced_cells.chunks(cases.band) {
-                        for (sliced, pairs) in minor.pairs.iter().enumerate() {
-                            let weigh = |probing| {
-                                cases.weigh(simd, &minor, [probing, sliced], cells, [full; 2])
-                            };
-                            total = total + (0..pairs.len()).map(weigh).sum();
-                        }
+            for (_, pool) in pools(0..major_sets, minor_pool) {
+                join(minor, [group.clone(), pool.clone()], &mut current)?;
+                for (place, sliced) in pool.enumerate() {
+                    for (at, probing) in group.clone().enumerate() {
+                        let major =
+                            (&stored[at / major_pool * major_sets + sliced], at % major_pool);
+                        let tables = [major, (&current[probing], place)];
+                        subtotal =
+                            subtotal + cases.weigh(simd, minor, [probing, sliced], band, tables);
                     }
                 }
             }
-            assert_eq!(Some(total), Published::of(size).solutions.map(Sixths::of));
         }
+        Ok(subtotal)
     }
 }

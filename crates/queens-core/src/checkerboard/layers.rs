@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::batch::Batch;
 use super::cases::Portion;
-use super::join::Strategy;
 use super::model::memory::Bytes;
+use super::model::strategy::Strategy;
 use super::model::time;
 use super::rule::layer::Layer;
 use crate::board::Square;

@@ -15,6 +15,7 @@
 // work into batches, and a `batch` runs the joins of its `cases`.
 mod batch;
 mod cases;
+mod fold;
 mod join;
 mod layers;
 mod model;

@@ -5,8 +5,8 @@ use fastrand::Rng;
 
 use super::batch::{Batch, Scratch};
 use super::cases::Portion;
-use super::join::Strategy;
 use super::layers::Checkerboard;
+use super::model::strategy::Strategy;
 use super::model::time::mean_cell;
 use super::rule::half::{Half, Parity};
 use super::rule::layer::{Colour, Columns, Layer, RowSet, Rows};
@@ -47,13 +47,15 @@ impl Checkerboard {
         let entries =
             ((PLACEMENTS / mean_cell(layer, Colour::Major, strategy.sliced)) as usize).max(8);
         let ([probing, sliced], [most_probing, most_sliced]) = (cells(first), MOST_CELLS);
+        let (fold, size) = (strategy.fold, layer.size);
+        let sliced = fold.lanes(size, sliced, first);
         let wanted = [
-            (probing, (entries / most_sliced).clamp(1, most_probing)),
-            (sliced, entries.min(most_sliced)),
+            (probing.len(), (entries / most_sliced).clamp(1, most_probing), 1),
+            (sliced.len(), entries.min(most_sliced), fold.images()),
         ];
-        let window @ [rows, columns] = &wanted.map(|(all, len)| {
-            let start = rng.usize(..=all.len().saturating_sub(len));
-            start..all.len().min(start + len)
+        let window @ [rows, columns] = &wanted.map(|(all, len, step)| {
+            let start = rng.usize(..=all.saturating_sub(len)) / step * step;
+            start..all.min(start + len.next_multiple_of(step))
         });
 
         let (area, portion) = (
@@ -68,9 +70,10 @@ impl Checkerboard {
             .sum::<Result<_, _>>()?;
 
         let first_queen = square.layer.first_column.map(|column| Square { row: 0, column });
-        let cases = probing[rows.clone()]
-            .iter()
-            .flat_map(|&a| sliced[columns.clone()].iter().map(move |&b| [a, b]));
+        let counted =
+            || columns.clone().filter(|&at| at % 2 == 0 || !fold.is_single(size, sliced[at]));
+        let cases = probing[rows.clone()].iter().flat_map(|&a| counted().map(move |b| (a, b)));
+        let cases = cases.map(|(probing, lane)| [probing, sliced[lane]]);
         let recounted = cases.map(|columns| {
             self.recount_case(layer, pair, columns, first_queen.as_slice(), on_progress)
         });

@@ -1,5 +1,7 @@
 use super::cases::Portion;
+use super::fold::Fold;
 use super::join::Join;
+use super::model::strategy::Strategy;
 use super::rule::half::Parity;
 use super::*;
 use crate::board::{Puzzle, Size, Square};
@@ -36,7 +38,7 @@ fn count(board: &Checkerboard, square: RankSquare) -> Sixths {
 }
 
 #[test]
-fn every_join_kernel_and_side_gives_every_unit_the_same_subtotal() {
+fn every_join_kernel_side_fold_and_pool_gives_every_unit_the_same_subtotal() {
     for board in boards() {
         for square in squares(&board) {
             let usual = count(&board, square);
@@ -45,7 +47,11 @@ fn every_join_kernel_and_side_gives_every_unit_the_same_subtotal() {
                     Parity::BOTH.into_iter().flat_map(|of| [(of, Join::Dense), (of, Join::Sparse)])
                 {
                     let mut batch = board.batches(square, kernel, Orientation::Usual).remove(0);
-                    (batch.strategy.sliced, batch.strategy.joins) = (sliced, [join; 2]);
+                    let fold =
+                        if sliced == Parity::Even { batch.strategy.fold } else { Fold::Flat };
+                    let pools = if join == Join::Sparse { [3, 2] } else { [2, 3] };
+                    batch.strategy =
+                        Strategy { sliced, fold, joins: [join; 2], pools, ..batch.strategy };
                     assert_eq!(
                         subtotal(batch),
                         usual,

@@ -34,13 +34,29 @@ impl Cells {
         &self.placements[cell.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[cell]]
     }
 
-    /// Becomes, for each of the column sets, the placements with one queen in each of its columns
-    /// and in each of `rows`.
+    pub fn clear(&mut self) {
+        self.ends.clear();
+    }
+
+    /// Adds empty cells until there are so many.
+    pub fn skip_to(&mut self, len: usize) {
+        self.ends.resize(len, self.ends.last().copied().unwrap_or(0));
+    }
+
+    /// Adds, for each of the column sets, the placements with one queen in each of its columns
+    /// and in each of `rows`. `with_images`, each cell is followed by its mirror image.
     ///
     /// All partial placements grow a row at a time, and then by the last three rows at once. Each has
     /// the same number of ways left to try, and every try is written whether it is kept or not, so no
     /// branch is mispredicted.
-    pub fn list(&mut self, lattice: &Lattice, rows: Lines, sets: impl Iterator<Item = Lines>) {
+    #[inline(always)]
+    pub fn list(
+        &mut self,
+        lattice: &Lattice,
+        rows: Lines,
+        sets: impl Iterator<Item = Lines>,
+        with_images: bool,
+    ) {
         let square = |row: usize, column| {
             if lattice.open[row].contains(column) {
                 lattice.diagonals(row, column)
@@ -58,12 +74,12 @@ impl Cells {
         if let Ok(last_rows) = last_rows[..].try_into() {
             self.list_endings(lattice.width, last_rows);
         }
-        let (Self { placements, ends, partial: [partial, longer], places, endings }, mut end) =
-            (self, 0);
-        ends.clear();
+        let Self { placements, ends, partial: [partial, longer], places, endings } = self;
+        let (mut end, mirror) =
+            (ends.last().copied().unwrap_or(0), with_images.then(|| lattice.mirror()));
         for columns in sets {
             room(partial, 1)[0] = (Diagonals::default(), columns);
-            let mut len = 1;
+            let (start, mut len) = (end, 1);
             for (placed, squares) in rows.iter().enumerate() {
                 let (tries, mut kept) = (room(longer, len * (columns.len() - placed)), 0);
                 for &(taken, free) in &partial[..len] {
@@ -92,9 +108,17 @@ impl Cells {
                 end += kept;
             }
             ends.push(end);
+            if let Some(mirror) = &mirror {
+                let (cell, images) =
+                    room(placements, 2 * end - start)[start..].split_at_mut(end - start);
+                images.iter_mut().zip(cell).for_each(|(image, &mut of)| *image = mirror(of));
+                end += end - start;
+                ends.push(end);
+            }
         }
     }
 
+    #[inline(always)]
     fn list_endings(
         &mut self,
         width: usize,

@@ -13,24 +13,19 @@ pub(crate) const fn block_len<S: Simd>() -> usize {
     64 * S::u64s::LEN
 }
 
-/// Slices `block` into `planes`, as far as the first `bytes` bytes of each slot go, and leaves the
-/// block empty. Vector `vector_of_bit(b)` of the block becomes bit `b` of each lane.
+/// Slices a block into `planes`, as far as the first `bytes` bytes of each slot go. The vector
+/// `slots(b)` becomes bit `b` of each lane.
 #[inline(always)]
 pub(crate) fn slice<S: Simd>(
     simd: S,
-    block: &mut [u64],
+    mut slots: impl FnMut(usize) -> S::u64s,
     bytes: usize,
-    vector_of_bit: impl Fn(usize) -> usize,
     planes: &mut [S::u64s; 64],
 ) {
-    let block = &mut block[..block_len::<S>()];
-    let absent = S::u64s::splat(simd, ABSENT);
     for bit in 0..8 {
-        let mut rows = [absent; 8];
+        let mut rows = [S::u64s::splat(simd, 0); 8];
         for (byte, row) in rows.iter_mut().enumerate() {
-            let slots = &mut block[vector_of_bit(8 * byte + bit) * S::u64s::LEN..][..S::u64s::LEN];
-            *row = S::u64s::from_slice(simd, slots);
-            absent.store_slice(slots);
+            *row = slots(8 * byte + bit);
         }
         transpose::<S, 8>(&mut rows);
         for (byte, row) in rows.into_iter().enumerate() {

@@ -1,37 +1,30 @@
 //! The sliced side of a join before it is sliced: a list that each prefix queen thins out.
 
-use fearless_simd::{mask32x8, prelude::*, u32x8, u64x8};
+use fearless_simd::{mask32x8, prelude::*, u16x32, u32x8, u64x8};
 
 use super::planes::ABSENT;
+use super::positions::{Positions, ROUND};
 use crate::checkerboard::rule::lattice::Diagonals;
 
-/// The placements that are filtered at a time: as many as a `u8` can number.
-const CHUNK: usize = 256;
-
-/// For each byte, the positions of its set bits, lowest first, a byte each.
-static POSITIONS: [u64; 256] = {
-    let mut positions = [0; 256];
-    let mut bits = 1;
-    while bits < 256 {
-        positions[bits] = positions[bits & (bits - 1)] << 8 | bits.trailing_zeros() as u64;
-        bits += 1;
-    }
-    positions
-};
-
 /// Placements, each with a tag that leads to its cell. Those of one cell stay together.
-#[derive(Clone, Copy)]
-pub(crate) struct Survivors<'a> {
-    pub diagonals: &'a [u64],
-    pub tags: &'a [u32],
-}
-
-/// Both lists go on for a whole chunk past `len`, and begin that part with 8 absent placements.
+///
+/// The lists go on for a whole round past `len`, and begin that part with absent placements.
 #[derive(Default)]
 pub(crate) struct Pool {
-    diagonals: Vec<u64>,
-    tags: Vec<u32>,
-    len: usize,
+    pub(super) diagonals: Vec<u64>,
+    pub(super) tags: Vec<u32>,
+    pub(super) len: usize,
+    /// By placement, the squares of one row that it attacks, from the first that is asked for.
+    attacks: Vec<u16>,
+    first_square: Diagonals,
+}
+
+/// The absent placements after a pool: as many as a filter tests at a time.
+const STEP: usize = 32;
+
+/// Only the widest kernel compresses eight placements in one instruction.
+const fn compresses<S: Simd>() -> bool {
+    S::u64s::LEN == 8
 }
 
 impl Pool {
@@ -46,26 +39,36 @@ impl Pool {
         self.make_room(self.len);
     }
 
-    pub fn survivors(&self) -> Survivors<'_> {
-        Survivors { diagonals: &self.diagonals[..self.len], tags: &self.tags[..self.len] }
+    /// Gets ready to be filtered by a queen on this square, and by those to her right.
+    #[inline(always)]
+    pub fn face<S: Simd>(&mut self, first_square: Diagonals) {
+        if compresses::<S>() {
+            return;
+        }
+        let ([rising, falling], len) = (first_square.ends(), self.len.next_multiple_of(STEP));
+        self.first_square = first_square;
+        self.attacks.resize(self.attacks.len().max(len), 0);
+        for (attacks, &placement) in self.attacks.iter_mut().zip(&self.diagonals[..len]) {
+            *attacks = (placement >> rising | placement >> falling) as u16;
+        }
     }
 
-    /// Becomes those of `from` that `queen` leaves alone.
+    /// Becomes those of `from` that `queen` leaves alone. It must [face](Self::face) her row.
     #[inline(always)]
     pub fn filter<S: Simd>(&mut self, simd: S, from: &Self, queen: Diagonals) {
-        self.make_room(from.len);
-        // Only the widest kernel compresses eight placements in one instruction.
-        self.len = if S::u64s::LEN == 8 {
+        self.len = if compresses::<S>() {
             self.compress(simd, from, queen)
         } else {
             self.gather(simd, from, queen)
         };
-        self.diagonals[self.len..][..8].fill(ABSENT);
+        self.make_room(self.len);
+        self.diagonals[self.len..][..STEP].fill(ABSENT);
     }
 
     /// Writes all eight each time, survivors first, and moves on by the survivors.
     #[inline(always)]
     fn compress<S: Simd>(&mut self, simd: S, from: &Self, queen: Diagonals) -> usize {
+        self.make_room(from.len);
         let (diagonals, tags) = (&mut self.diagonals[..], &mut self.tags[..]);
         let eights = from.diagonals.as_chunks().0.iter().zip(from.tags.as_chunks().0);
         let mut kept = 0;
@@ -82,37 +85,39 @@ impl Pool {
         kept
     }
 
-    /// The survivors are few and unpredictable, so their positions are listed first, eight tests at
-    /// a time, and then only they are copied.
+    /// The survivors are few and unpredictable, so their positions are listed first, and then only
+    /// they are copied.
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, from: &Self, queen: Diagonals) -> usize {
-        let mut positions = [0u8; CHUNK + 8];
-        let mut kept = 0;
-        for start in (0..from.len).step_by(CHUNK) {
-            let diagonals = &from.diagonals[start..][..CHUNK];
-            let tags = &from.tags[start..][..CHUNK];
-            let (mut found, mut base) = (0, 0u64);
-            for eight in diagonals.as_chunks::<8>().0.iter().take((from.len - start).div_ceil(8)) {
-                let alive = (u64x8::load_array_ref(simd, eight) & queen.0).simd_eq(0).to_bitmask();
-                let listed = POSITIONS[alive as usize % 256] + base;
-                positions[found % CHUNK..][..8].copy_from_slice(&listed.to_le_bytes());
-                found += alive.count_ones() as usize;
-                base = base.wrapping_add(u64::from_le_bytes([8; 8]));
+        let square = 1u16 << (queen.ends()[0] - from.first_square.ends()[0]);
+        let (room, mut kept) = (&mut [0; _], 0);
+        for (round, attacks) in
+            from.attacks[..from.len.next_multiple_of(STEP)].chunks(ROUND).enumerate()
+        {
+            let mut alive = Positions::new(simd, room);
+            for attacks in attacks.as_chunks::<STEP>().0 {
+                let spared = (u16x32::load_array_ref(simd, attacks) & square).simd_eq(0);
+                alive.push(spared.to_bitmask(), STEP, STEP);
             }
+            self.make_room(kept);
+            let (alive, diagonals, tags) = (
+                alive.listed(),
+                &from.diagonals[round * ROUND..][..ROUND],
+                &from.tags[round * ROUND..][..ROUND],
+            );
             let places = self.diagonals[kept..].iter_mut().zip(&mut self.tags[kept..]);
-            for ((placement, tag), &position) in places.zip(&positions[..found]) {
-                (*placement, *tag) =
-                    (diagonals[usize::from(position)], tags[usize::from(position)]);
+            kept += alive.len();
+            for ((placement, tag), position) in places.zip(alive) {
+                (*placement, *tag) = (diagonals[position], tags[position]);
             }
-            kept += found;
         }
         kept
     }
 
     fn make_room(&mut self, len: usize) {
-        if self.diagonals.len() < len + CHUNK {
-            self.diagonals.resize(len + CHUNK, ABSENT);
-            self.tags.resize(len + CHUNK, 0);
+        if self.diagonals.len() < len + ROUND {
+            self.diagonals.resize(len + ROUND, ABSENT);
+            self.tags.resize(len + ROUND, 0);
         }
     }
 }

@@ -4,88 +4,168 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::table::{Entry, MAX_LANES, Table, lanes};
-use crate::checkerboard::rule::layer::Colour;
+use super::table::{MAX_LANES, Table, lanes};
 use crate::checkerboard::rule::symmetry::WeightFactors;
 
-/// Rows or columns of a tile that weigh the same.
-pub(crate) type Run = (WeightFactors, Range<usize>);
+/// Probing sets or lanes that weigh the same.
+pub(crate) struct Run {
+    pub places: Range<usize>,
+    factors: WeightFactors,
+    /// Whether only the first of each two lanes counts.
+    is_single: bool,
+}
 
-/// The weighted dot product of the tiles that start at `first_row`. `recount(colour, row, column)`
-/// gives the true value of a saturated entry of the tile of that colour.
+impl Run {
+    /// From the factors of each place, and whether it is single. They end at the first that is not counted.
+    pub fn all(places: impl Iterator<Item = (Option<WeightFactors>, bool)>) -> Vec<Self> {
+        let mut runs: Vec<Self> = Vec::new();
+        let counted = places.map_while(|(factors, is_single)| Some((factors?, is_single)));
+        for (at, (factors, is_single)) in counted.enumerate() {
+            match runs.last_mut() {
+                Some(run) if (run.factors, run.is_single) == (factors, is_single) => {
+                    run.places.end += 1
+                }
+                _ => runs.push(Self { places: at..at + 1, factors, is_single }),
+            }
+        }
+        runs
+    }
+
+    fn counted(&self) -> impl Iterator<Item = usize> {
+        self.places.clone().step_by(1 + usize::from(self.is_single))
+    }
+}
+
+/// One tile of a table.
+#[derive(Clone, Copy)]
+pub(crate) struct Tile<'a, S> {
+    pub table: &'a Table<'a, S>,
+    pub first_row: usize,
+    /// By probing set, its row within the tile and that of its image.
+    pub rows: &'a [[u16; 2]],
+}
+
+/// The weighted dot product of two tiles. If they are `FOLDED`, an entry is its own count plus that of
+/// the image, in the other lane of its two.
 #[inline(always)]
-pub(crate) fn multiply<S: Simd>(
+pub(crate) fn multiply<S: Simd, const FOLDED: bool>(
     simd: S,
-    tables: [&Table<S>; 2],
-    minor: Colour,
-    first_row: usize,
-    [rows, columns]: [&[Run]; 2],
+    tiles: [Tile<S>; 2],
+    [sets, lanes]: [&[Run]; 2],
     weight: impl Fn(WeightFactors, WeightFactors) -> u32,
-    recount: impl Fn(Colour, usize, usize) -> u64,
 ) -> u128 {
-    let exact =
-        |colour: Colour, row, column: usize| match tables[colour].row(first_row + row)[column] {
-            Entry::MAX => u128::from(recount(colour, row, column)),
-            count => u128::from(count),
-        };
+    let exact = |set: usize, lane: usize| {
+        let entries = tiles.iter().map(|&Tile { table, first_row, rows }| {
+            let half =
+                |half: usize| table.entry(first_row + usize::from(rows[set][half]), lane ^ half);
+            (0..=usize::from(FOLDED)).map(half).sum::<u128>()
+        });
+        entries.product::<u128>()
+    };
     let mut total = 0;
-    for (row_factors, rows) in rows {
-        let sums = column_sums(simd, tables, first_row + rows.start..first_row + rows.end);
-        for (column_factors, columns) in columns {
+    for sets in sets {
+        let sums = lane_sums::<S, FOLDED>(simd, tiles, sets.places.clone());
+        for lanes in lanes {
             let sum: u128 = match &sums {
-                Some(sums) => sums[columns.clone()].iter().sum::<u64>().into(),
-                None => (rows.clone().flat_map(|row| columns.clone().map(move |at| (row, at))))
-                    .map(|(row, column)| {
-                        exact(Colour::Major, row, column) * exact(minor, row, column)
-                    })
+                Some(sums) => lanes.counted().map(|lane| sums[lane]).sum::<u64>().into(),
+                None => sets
+                    .counted()
+                    .flat_map(|set| lanes.counted().map(move |at| exact(set, at)))
                     .sum(),
             };
-            total += sum * u128::from(weight(*row_factors, *column_factors));
+            total += sum * u128::from(weight(sets.factors, lanes.factors));
         }
     }
     total
 }
 
-/// For each column the sum of the products, unless an entry is saturated.
+/// For each lane the sum of the products, unless a table has carried.
 ///
-/// A tile has fewer than 2^14 rows. So the products of bytes, each below 2^14, fit 32 bits in a
-/// column, and all products, each below 2^32, fit 64 bits together.
+/// A tile has fewer than 2^14 probing sets. Entries that have not spilled are below 2^8, so a lane's
+/// products fit 32 bits. The others are below 2^18, so all products fit 64 bits together.
 #[inline(always)]
-fn column_sums<S: Simd>(
+fn lane_sums<S: Simd, const FOLDED: bool>(
     simd: S,
-    [first, second]: [&Table<S>; 2],
-    rows: Range<usize>,
+    tiles: [Tile<S>; 2],
+    sets: Range<usize>,
 ) -> Option<[u64; MAX_LANES]> {
-    // Each takes the columns that leave one remainder when divided by 4.
-    let mut narrow = [S::u32s::splat(simd, 0); 4];
-    let (mut sums, mut highest) = ([0; MAX_LANES], 0);
-    for row in rows {
-        if let (Some(a), Some(b)) = (first.narrow_row(row), second.narrow_row(row)) {
-            let (a, b) = (S::u16s::from_bytes(a), S::u16s::from_bytes(b));
-            let even: S::u32s = ((a & 0xff) * (b & 0xff)).bitcast();
-            let odd: S::u32s = ((a >> 8) * (b >> 8)).bitcast();
-            narrow[0] += even & 0xffff;
-            narrow[1] += odd & 0xffff;
-            narrow[2] += even >> 16;
-            narrow[3] += odd >> 16;
-        } else {
-            let (a, b) = (first.row(row), second.row(row));
-            for column in 0..lanes::<S>() {
-                sums[column] += u64::from(a[column]) * u64::from(b[column]);
-                highest = highest.max(a[column].max(b[column]));
+    let [first, second] = tiles;
+    if first.table.has_carried() || second.table.has_carried() {
+        return None;
+    }
+    let rows = first.rows[sets.clone()].iter().zip(&second.rows[sets]);
+    let mut sums = [0; MAX_LANES];
+    if first.table.has_spilled() || second.table.has_spilled() {
+        let has_spilled = |&(&a, &b): &(_, _)| first.has_spilled(a) || second.has_spilled(b);
+        for (&a, &b) in rows.clone().filter(has_spilled) {
+            // All that the loop over the bytes leaves out.
+            let ([a, a_bytes], [b, b_bytes]) =
+                (first.entries::<FOLDED>(a), second.entries::<FOLDED>(b));
+            for lane in 0..lanes::<S>() {
+                let product =
+                    |a: [u32; _], b: [u32; MAX_LANES]| u64::from(a[lane]) * u64::from(b[lane]);
+                sums[lane] += product(a, b) - product(a_bytes, b_bytes);
             }
         }
     }
-    for (column, sum) in sums[..lanes::<S>()].iter_mut().enumerate() {
-        *sum += u64::from(narrow[column % 4][column / 4]);
+    // Each takes the lanes that leave one remainder when divided by 4.
+    let [mut zero, mut one, mut two, mut three] = [S::u32s::splat(simd, 0); 4];
+    for (&a, &b) in rows {
+        let (a, b) = (first.bytes::<FOLDED>(simd, a), second.bytes::<FOLDED>(simd, b));
+        let (even, odd): (S::u32s, S::u32s) = ((a[0] * b[0]).bitcast(), (a[1] * b[1]).bitcast());
+        zero += even & 0xffff;
+        one += odd & 0xffff;
+        two += even >> 16;
+        three += odd >> 16;
     }
-    (highest < Entry::MAX).then_some(sums)
+    for (at, sums) in sums[..lanes::<S>()].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        for (sum, narrow) in sums.iter_mut().zip([zero, one, two, three]) {
+            *sum += u64::from(narrow[at]);
+        }
+    }
+    Some(sums)
+}
+
+impl<S: Simd> Tile<'_, S> {
+    #[inline(always)]
+    fn has_spilled(self, rows: [u16; 2]) -> bool {
+        rows.iter().any(|&row| self.table.spilled(self.first_row + usize::from(row)).is_some())
+    }
+
+    /// What the bytes bring to the entries of a probing set: in the even lanes, and in the odd ones.
+    #[inline(always)]
+    fn bytes<const FOLDED: bool>(self, simd: S, [own, image]: [u16; 2]) -> [S::u16s; 2] {
+        let [own, image] =
+            [own, image].map(|row| self.table.bytes(self.first_row + usize::from(row)));
+        let own = S::u16s::from_bytes(S::u8s::from_slice(simd, own));
+        let image = S::u16s::from_bytes(if FOLDED {
+            S::u8s::from_slice(simd, image)
+        } else {
+            S::u8s::splat(simd, 0)
+        });
+        [(own & 0xff) + (image >> 8), (own >> 8) + (image & 0xff)]
+    }
+
+    /// The entries of a probing set, and what the bytes bring to them.
+    #[inline(always)]
+    fn entries<const FOLDED: bool>(self, rows: [u16; 2]) -> [[u32; MAX_LANES]; 2] {
+        let (mut spills, mut bytes) = ([0; MAX_LANES], [0; MAX_LANES]);
+        for half in 0..=usize::from(FOLDED) {
+            let row = self.first_row + usize::from(rows[half]);
+            let own = self.table.bytes(row);
+            (0..lanes::<S>()).for_each(|lane| bytes[lane] += u32::from(own[lane ^ half]));
+            if let Some(own) = self.table.spilled(row) {
+                (0..lanes::<S>()).for_each(|lane| spills[lane] += u32::from(own[lane ^ half]));
+            }
+        }
+        (0..lanes::<S>()).for_each(|lane| spills[lane] += bytes[lane]);
+        [spills, bytes]
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use fastrand::Rng;
-    use fearless_simd::Fallback;
 
     use super::*;
     use crate::board::Size;
@@ -94,56 +174,70 @@ mod tests {
     use crate::checkerboard::rule::symmetry::Symmetry;
     use crate::kernel::{Kernel, Vectorised};
 
-    fn any_factors() -> WeightFactors {
-        Symmetry::Even
-            .first_factors(Parity::Even.sets(Size::new(32).unwrap(), 8).next().unwrap().shape())
+    /// Two tiles with an entry in each of `ranges` in turn, and so many probing sets on their rows.
+    struct Tiles<'a> {
+        ranges: [&'a [Range<usize>]; 2],
+        sets: usize,
     }
 
-    /// Two random tiles, in which neither, either or both of two rows have spilled.
-    struct MixedRows;
-
-    impl Vectorised for MixedRows {
+    impl Vectorised for Tiles<'_> {
         type Output = ();
 
         fn run<S: Simd>(self, simd: S) {
             let (mut rng, arena, width) = (Rng::with_seed(1), &mut Arena::default(), lanes::<S>());
-            let mut tables = arena.tables(simd, 2, 4);
-            let counts = [[128, 128, 900, 900], [128, 900, 128, 900]].map(|limits| {
-                limits.map(|limit| (0..width).map(|_| rng.usize(..limit)).collect::<Vec<_>>())
+            let height = self.ranges[0].len();
+            let [mut tables] = arena.tables(simd, [[2, height]]);
+            let counts = self.ranges.map(|ranges| {
+                let entries = ranges.iter().flat_map(|range| std::iter::repeat_n(range, width));
+                entries.map(|range| rng.usize(range.clone())).collect::<Vec<_>>()
             });
             for (table, counts) in tables.iter_mut().zip(&counts) {
                 table.clear();
-                for (entry, count) in counts.concat().into_iter().enumerate() {
-                    table.increment(std::iter::repeat_n(entry, count));
+                for (entry, &count) in counts.iter().enumerate() {
+                    (0..count).for_each(|_| table.adder(0).increment(entry));
                 }
             }
-            let ([a, b], tables) = (&counts, [&tables[0], &tables[1]]);
-            for at in 0..width {
-                let runs = [&[(any_factors(), 0..4)][..], &[(any_factors(), at..at + 1)]];
-                let product = multiply(simd, tables, Colour::Major, 0, runs, |_, _| 1, |_, _, _| 0);
-                assert_eq!(product, a.iter().zip(b).map(|(a, b)| (a[at] * b[at]) as u128).sum());
+            let rows: &[_] = &Vec::from_iter(
+                (0..self.sets).map(|at| [at, at / 2].map(|of| (of % height) as u16)),
+            );
+            let tiles = [0, 1].map(|at| Tile { table: &tables[at], first_row: 0, rows });
+            let shape = Parity::Even.sets(Size::new(8).unwrap(), 2).next().unwrap().shape();
+            let run = |places| {
+                [Run { places, factors: Symmetry::Even.first_factors(shape), is_single: false }]
+            };
+            for lane in 0..width {
+                let expected = [0, 1].map(|images| {
+                    let product = |&[own, image]: &[u16; 2]| {
+                        let entry = |of: &Vec<usize>| {
+                            of[usize::from(own) * width + lane]
+                                + images * of[usize::from(image) * width + (lane ^ 1)]
+                        };
+                        entry(&counts[0]) as u128 * entry(&counts[1]) as u128
+                    };
+                    48 * rows.iter().map(product).sum::<u128>()
+                });
+                let runs = [&run(0..self.sets)[..], &run(lane..lane + 1)];
+                let flat = multiply::<S, false>(simd, tiles, runs, |_, _| 48);
+                assert_eq!([flat, multiply::<S, true>(simd, tiles, runs, |_, _| 48)], expected);
             }
         }
     }
 
     #[test]
-    fn spilled_and_narrow_rows_add_up_in_every_column() {
-        Kernel::available().into_iter().for_each(|kernel| kernel.run(MixedRows));
+    fn narrow_spilled_and_carried_rows_add_up_in_every_lane() {
+        for kernel in Kernel::available() {
+            for high in [128, 900, 200_000] {
+                let ranges =
+                    [&[0..128, 0..128, 0..high, 0..high][..], &[0..128, 0..high, 0..128, 0..high]];
+                kernel.run(Tiles { ranges, sets: 8 });
+            }
+        }
     }
 
     #[test]
     fn the_largest_tile_does_not_wrap() {
-        let (factors, height, width) = (any_factors(), 12_870, lanes::<Fallback>());
-        let product = |count: Entry, recounted: u64| {
-            let (simd, arena) = (Fallback::new(), &mut Arena::default());
-            let table = &mut arena.tables(simd, 1, height)[0];
-            table.fill(count);
-            let runs = [&[(factors, 0..height)][..], &[(factors, 0..width)]];
-            multiply(simd, [table, table], Colour::Major, 0, runs, |_, _| 48, |_, _, _| recounted)
-        };
-        let weighted_entries = 48 * (height * width) as u128;
-        assert_eq!(product(127, 0), weighted_entries * 127 * 127);
-        assert_eq!(product(65_534, 0), weighted_entries * 65_534 * 65_534);
-        assert_eq!(product(Entry::MAX, 1 << 40), weighted_entries << 80);
+        for highest in [127..128, 65_535..65_536] {
+            Kernel::best().run(Tiles { ranges: [&[highest.clone()], &[highest]], sets: 12_870 });
+        }
     }
 }

@@ -6,10 +6,9 @@ use fastrand::Rng;
 use fearless_simd::Simd;
 
 use super::cells::Cells;
-use super::probes::Probes;
+use super::probes::{Probes, Wanted};
 use super::stream::ProbingSet;
-use super::table::{self, Table};
-use super::table::{Arena, Entry};
+use super::table::{self, Arena, Table};
 use super::*;
 use crate::board::{Lines, Size, Square};
 use crate::checkerboard::rule::half::Parity;
@@ -38,15 +37,15 @@ impl Vectorised for Case<'_> {
         let Self { join, probes, sets, height, cells } = self;
         let lanes = table::lanes::<S>();
         let arena = &mut Arena::default();
-        let mut tables = arena.tables(simd, sets, height * cells.len().div_ceil(lanes));
-        tables.iter_mut().for_each(|table| table.fill(777));
+        let [mut tables] = arena.tables(simd, [[sets, height * cells.len().div_ceil(lanes)]]);
+        tables.iter_mut().for_each(|table| (0..777).for_each(|_| table.adder(0).increment(0)));
         let mut slices: Vec<_> = tables.iter_mut().map(Some).collect();
         unstoppable(|on_progress| {
             Joiner::new(simd).join(join, probes, cells, height, &mut slices, on_progress)
         });
         let row = |table: &Table<S>, row: usize| {
             (0..cells.len())
-                .map(|cell| table.row(cell / lanes * height + row)[cell % lanes].into())
+                .map(|cell| table.entry(cell / lanes * height + row, cell % lanes) as u64)
                 .collect()
         };
         tables.iter().map(|table| (0..height).map(|at| row(table, at)).collect()).collect()
@@ -106,7 +105,11 @@ fn compare(
     };
     let open: Vec<Lines> = (0..n).map(|_| open_row()).collect();
     let sets: Vec<_> = (0..3)
-        .map(|number| ProbingSet { number, rows: pick(probing[0], queens[0]), first_cell: 0 })
+        .map(|number| ProbingSet {
+            number,
+            rows: pick(probing[0], queens[0]),
+            cells: u16::MAX.into(),
+        })
         .collect();
     let sliced_rows = pick(sliced[0], queens[1]);
 
@@ -125,19 +128,19 @@ fn compare(
     };
     let expected: Tables =
         xs.iter().map(|xs| x_sets.iter().map(|set| row(xs, set)).collect()).collect();
-    let mut saturated = expected.clone();
-    saturated
-        .iter_mut()
-        .flatten()
-        .flatten()
-        .for_each(|count| *count = (*count).min(Entry::MAX.into()));
 
     let lattice = |[rows, columns]: [Parity; 2]| Lattice::new(size, &open, rows, columns);
     let probes = unstoppable(|on_progress| {
-        Probes::new(&lattice(probing), sets.clone(), &x_sets, on_progress)
+        Probes::new(
+            &lattice(probing),
+            sets.clone(),
+            &x_sets,
+            Wanted { half: false, slice: [0, 1] },
+            on_progress,
+        )
     });
     let mut cells = Cells::default();
-    cells.list(&lattice(sliced), sliced_rows, y_sets.iter().copied());
+    cells.list(&lattice(sliced), sliced_rows, y_sets.iter().copied(), false);
     cells.repeat(copies as usize);
     for kernel in Kernel::available() {
         for join in [Join::Dense, Join::Sparse] {
@@ -149,7 +152,7 @@ fn compare(
                 cells: &cells,
             };
             assert!(
-                kernel.run(case) == saturated,
+                kernel.run(case) == expected,
                 "{join:?} on {kernel}: N = {n}, {probing:?}, {queens:?}"
             );
         }
@@ -191,7 +194,7 @@ fn samples_of_the_largest_boards() {
 }
 
 #[test]
-fn cells_long_enough_to_overflow_a_lane_saturate_it() {
+fn cells_long_enough_to_wrap_a_spilled_entry_carry() {
     let expected = compare(16, [Parity::Even; 2], [4, 2], 16, 7_000, &mut Rng::with_seed(3));
     let counts = || expected.iter().flatten().flatten();
     assert!(

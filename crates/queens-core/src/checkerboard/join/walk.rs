@@ -5,9 +5,9 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::cells::Cells;
-use super::packing::{MAX_DEPTH, Packing, PairMasks};
-use super::planes::{self, ABSENT, block_len};
-use super::pool::{Pool, Survivors};
+use super::packing::{Packing, PairMasks};
+use super::planes::{self, block_len};
+use super::pool::Pool;
 use super::probes::{Probes, Tree};
 use super::stream::LatticeSquare;
 use super::table::{self, Table};
@@ -25,7 +25,6 @@ struct Leaf<S: Simd, P> {
     packing: P,
     /// The bytes of a [`Diagonals`] that this board uses.
     bytes: usize,
-    slots: Vec<u64>,
     /// By square, the survivors that a queen there leaves alone.
     safe: Vec<S::u64s>,
     masks: [Vec<S::u64s>; 2],
@@ -40,10 +39,7 @@ struct Target<'a, 't, 'm, S> {
 impl<S: Simd, P: Packing<S>> Walk<S, P> {
     pub fn new(simd: S, packing: P) -> Self {
         let (safe, masks) = Default::default();
-        Self {
-            pools: Vec::new(),
-            leaf: Leaf { simd, packing, bytes: 0, slots: Vec::new(), safe, masks },
-        }
+        Self { pools: Vec::new(), leaf: Leaf { simd, packing, bytes: 0, safe, masks } }
     }
 
     /// Joins `probes` with `cells`, whose first tile starts at `first_row` in each table.
@@ -61,13 +57,7 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
         self.pools.resize_with(self.pools.len().max(probes.depth + 1), Pool::default);
         let tags = (0..).map(|cell| P::tag(cell / lanes * height, cell % lanes));
         let cells = cells.1.map(|cell| cells.0.get(cell));
-        self.pools[0].fill(cells.clone().zip(tags));
-
-        // Enough for either packing, even if every placement survives.
-        let longest = cells.clone().map(<[_]>::len).max().unwrap_or(0);
-        let room =
-            (longest * cells.len().next_multiple_of(lanes)).next_multiple_of(block_len::<S>());
-        self.leaf.slots.resize(self.leaf.slots.len().max(room), ABSENT);
+        self.pools[0].fill(cells.zip(tags));
 
         let mut target = Target { tables, first_row };
         for tree in &probes.trees {
@@ -93,15 +83,18 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         on_progress: OnProgress,
     ) -> Result<(), Stopped> {
         let (pool, deeper) = pools.split_first_mut().expect("a pool for each level");
-        let survivors = pool.survivors();
-        if survivors.diagonals.is_empty() {
+        if pool.len == 0 {
             return Ok(());
         } else if deeper.is_empty() {
-            self.join(tree, node, survivors, target);
+            self.join(tree, node, pool, target);
             return Ok(());
         }
         on_progress(0.0)?;
         let mut branch = node + 1;
+        self.simd.vectorize(
+            #[inline(always)]
+            || pool.face::<S>(tree.nodes[branch].queen),
+        );
         while branch < tree.nodes[node].next as usize {
             self.simd.vectorize(
                 #[inline(always)]
@@ -113,55 +106,65 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         Ok(())
     }
 
-    fn join(&mut self, tree: &Tree, node: usize, survivors: Survivors, target: &mut Target<S>) {
-        let used = self.simd.vectorize(
+    fn join(&mut self, tree: &Tree, node: usize, survivors: &mut Pool, target: &mut Target<S>) {
+        let levels = self.simd.vectorize(
             #[inline(always)]
-            || P::pack(survivors, &mut self.slots),
+            || self.packing.pack(survivors),
         );
-        let blocks = used.div_ceil(block_len::<S>());
-        let mut done = 0;
-        for passes_left in (1..=blocks.div_ceil(MAX_DEPTH)).rev() {
-            let depth = (blocks - done).div_ceil(passes_left);
-            let first_slot = done * block_len::<S>();
-            let tags = survivors.tags.get(first_slot..).unwrap_or_default();
-            let pass = match depth {
-                1 => Self::pass::<1>,
-                2 => Self::pass::<2>,
-                3 => Self::pass::<3>,
-                4 => Self::pass::<4>,
-                5 => Self::pass::<5>,
-                MAX_DEPTH => Self::pass::<MAX_DEPTH>,
-                _ => unreachable!("a pass takes 1 to {MAX_DEPTH} blocks"),
-            };
-            pass(self, first_slot, tree, node, tags, target);
-            done += depth;
+        let (blocks, mut done) = (levels.div_ceil(P::LEVELS), 0);
+        for passes_left in (1..=blocks.div_ceil(P::MAX_BLOCKS)).rev() {
+            let end = done + (blocks - done).div_ceil(passes_left);
+            // A guard keeps the compiler from making a pass that is never taken.
+            macro_rules! pass_of {
+                ($depth:expr, $($D:literal)*) => {
+                    match $depth {
+                        $($D if const { $D <= P::LEVELS * P::MAX_BLOCKS } => Self::pass::<$D>,)*
+                        _ => unreachable!("no packing is deeper"),
+                    }
+                };
+            }
+            let pass =
+                pass_of!(levels.min(end * P::LEVELS) - done * P::LEVELS, 1 2 3 4 5 6 7 8 9 10);
+            pass(self, done, tree, node, survivors, target);
+            done = end;
         }
     }
 
-    /// Joins `D` blocks with every stream.
+    /// Joins `D` levels with every stream.
     fn pass<const D: usize>(
         &mut self,
-        first_slot: usize,
+        first_block: usize,
         tree: &Tree,
         node: usize,
-        tags: &[u32],
+        survivors: &Pool,
         target: &mut Target<S>,
     ) {
-        let Self { simd, ref mut packing, bytes, ref mut slots, ref mut safe, ref mut masks } =
-            *self;
+        let Self { simd, ref mut packing, bytes, ref mut safe, ref mut masks } = *self;
         let safe = by_number::<S, D>(simd, safe);
         let [upper, lower] = masks.each_mut().map(|masks| by_number::<S, D>(simd, masks));
+        let blocks = first_block..first_block + D.div_ceil(P::LEVELS);
+        let tags = survivors.tags.get(first_block * block_len::<S>()..).unwrap_or_default();
         simd.vectorize(
             #[inline(always)]
             || {
                 let mut planes = [S::u64s::splat(simd, 0); 64];
-                let blocks = slots[first_slot..].chunks_exact_mut(block_len::<S>());
-                for (level, block) in (0..D).zip(blocks) {
-                    planes::slice(simd, block, bytes, P::vector_of_bit, &mut planes);
+                for (block, first) in blocks.clone().zip((0..D).step_by(P::LEVELS)) {
+                    planes::slice(
+                        simd,
+                        #[inline(always)]
+                        |bit| packing.slots(simd, survivors, &blocks, block, bit),
+                        bytes,
+                        &mut planes,
+                    );
+                    let bits = if P::LEVELS == 1 { u64::MAX } else { u64::MAX / 17 };
                     for &(square, [rising, falling]) in &tree.squares {
                         let attacked =
                             planes[usize::from(rising) % 64] | planes[usize::from(falling) % 64];
-                        safe[usize::from(square)][level] = !attacked;
+                        let safe = &mut safe[usize::from(square)];
+                        safe[first] = !attacked & bits;
+                        if P::LEVELS == 2 && first + 1 < D {
+                            safe[first + 1] = !(attacked >> 4) & bits;
+                        }
                     }
                 }
             },

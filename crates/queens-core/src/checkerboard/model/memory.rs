@@ -3,9 +3,9 @@
 //! To fit the numbers again, run the test `memory`, which prints the bytes that real units allocate
 //! beside this model's, and hold the result against the peak of a shard of N = 24.
 
+use super::strategy::Strategy;
 use super::time::{mean_cell, survivors};
 use crate::board::Size;
-use crate::checkerboard::join::Strategy;
 use crate::checkerboard::join::probes::Probes;
 use crate::checkerboard::rule::layer::{Colour, Layer, Rows};
 use crate::work::Area;
@@ -45,14 +45,18 @@ pub(crate) struct Bytes {
 
 impl Bytes {
     pub fn of(layer: &Layer, strategy: &Strategy, area: &Area) -> Self {
-        let rows @ [firsts, seconds] = layer.rows(area);
+        let rows @ [firsts, _] = layer.rows(area);
         let Some(&first) = firsts.first() else { return Self::default() };
         let (probing, sliced) = (!strategy.sliced, strategy.sliced);
-        let [height, band] = [
-            layer.columns(probing, first).len(),
-            strategy.band.min(layer.columns(sliced, first).len()),
-        ]
-        .map(|cells| cells as f64);
+        let (Strategy { fold, pools, groups, .. }, size) =
+            (strategy.within(layer, area), layer.size);
+        // The rule of an odd board has left out the images.
+        let lanes = layer.columns(sliced, first).len() * [1, fold.images()][size.get() % 2];
+        let band = strategy.band.min(lanes) as f64;
+        let heights = Colour::BOTH.map(|colour| {
+            let share = layer.queens_on(colour, probing) as f64 / probing.lines(size).max(1) as f64;
+            layer.columns(probing, first).len() as f64 * fold.rows_a_set(size, share)
+        });
         let abundances = |colour, of| {
             let abundance = move |of: &Rows| {
                 if colour == Colour::Major { of.abundance } else { MINOR_ABUNDANCE }
@@ -64,17 +68,25 @@ impl Bytes {
             let copies = [1, layer.slides_within(area).count()][colour] as f64;
             let probes = copies
                 * abundances(colour, probing).sum::<f64>()
-                * height
-                * mean_cell(layer, colour, probing);
+                * heights[colour]
+                * mean_cell(layer, colour, probing)
+                / fold.images() as f64;
             probes * (PROBE + PROBE_A_DEPTH_SQUARED * depth * depth)
         });
         let [major, minor] = Colour::BOTH.map(|colour| {
-            abundances(colour, sliced).fold(0.0, f64::max) * band * mean_cell(layer, colour, sliced)
+            abundances(colour, sliced).fold(0.0, f64::max)
+                * pools[colour] as f64
+                * band
+                * mean_cell(layer, colour, sliced)
         });
-        let tables = ((firsts.len() + 1) * (seconds.len() + 1)) as f64 * height * band;
+        let [major_sets, minor_sets] = Colour::BOTH.map(|colour| abundances(colour, sliced).len());
+        let kept = major_sets.div_ceil(groups).next_multiple_of(pools[0].max(1)) * minor_sets;
+        let tables =
+            band * (kept as f64 * heights[0] + (major_sets * pools[1]) as f64 * heights[1]);
         let entry = mean_cell(layer, Colour::Major, probing)
             * survivors(layer, Colour::Major, sliced, layer.queens_on(Colour::Major, probing));
-        let spills = SPILLED_ENTRY * tables * (entry / ALL_SPILL_AT).min(1.0);
+        let spills =
+            SPILLED_ENTRY * tables * (entry / fold.images() as f64 / ALL_SPILL_AT).min(1.0);
         Self { tables, pools: major.max(minor) * SLICED_PLACEMENT, spills, probes }
     }
 

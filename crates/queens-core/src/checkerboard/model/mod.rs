@@ -1,4 +1,6 @@
-//! About how much time and memory an area takes. Nothing here changes a subtotal.
+//! About how much time and memory an area takes, and so how it is best counted. Nothing here changes
+//! a subtotal.
 
 pub(super) mod memory;
+pub(super) mod strategy;
 pub(super) mod time;

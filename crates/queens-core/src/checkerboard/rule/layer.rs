@@ -1,6 +1,7 @@
 //! A layer: the solutions with the same number of queens on the major colour, and the same first row
 //! of R1. Its cases are numbered by the ranks of R1 and R2.
 
+use std::cmp::Reverse;
 use std::ops::{Index, Not};
 use std::sync::Arc;
 
@@ -76,6 +77,12 @@ impl Columns {
     pub fn factors(self, first: Rows) -> Option<WeightFactors> {
         self.rival.factors(first.shape)
     }
+
+    /// Mirrored within the lines of its parity. Its shape, and so its factors, stay the same.
+    pub fn reversed(self, size: Size) -> Self {
+        let set = self.lines.set.reversed(self.lines.parity.lines(size));
+        Self { lines: Half { set, ..self.lines }, ..self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -92,7 +99,7 @@ pub(crate) struct Layer {
     lattices: Arc<[[Lattice; 2]; 2]>,
     /// The sets R1 and R2 that the open squares allow, by rank.
     rows: [Vec<Rows>; 2],
-    /// The sets Ce and Co that the open squares allow. Those that a shape of R1 admits are a tail.
+    /// The sets Ce and Co that the open squares allow. Those that a shape of R1 admits come first.
     columns: Arc<[Vec<Columns>; 2]>,
 }
 
@@ -176,7 +183,7 @@ impl Layer {
                     .all(|&(colour, open)| (self.columns_of(colour, of).set - open).is_empty())
             })
             .collect();
-        columns.sort_by_key(|columns| columns.rival.least());
+        columns.sort_by_key(|columns| Reverse((columns.rival.least(), columns.rival)));
         columns
     }
 
@@ -238,7 +245,12 @@ impl Layer {
     /// The column sets of one parity that are counted with this R1.
     pub fn columns(&self, parity: Parity, first: Rows) -> &[Columns] {
         let all = &self.columns[parity];
-        &all[all.partition_point(|columns| !columns.rival.admits(first.shape))..]
+        &all[..all.partition_point(|columns| columns.rival.admits(first.shape))]
+    }
+
+    /// How many column sets of one parity there are for any R1.
+    pub fn most_columns(&self, parity: Parity) -> usize {
+        self.columns[parity].len()
     }
 
     /// Every slide that some pair of an area has the room for.

@@ -50,7 +50,7 @@ impl WeightFactors {
 }
 
 /// A set that could take the place of R1: the shapes by which it competes, where it does.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rival {
     major: Option<Shape>,
     minor: Option<Shape>,
