@@ -17,7 +17,7 @@ fn model_over_peak(n: usize, patience: Duration) -> f64 {
         .into_iter()
         .filter_map(|unit| {
             if let Part::Ranks(square) = unit.part {
-                Some((square.layer.queens, &unit.part))
+                Some((square.layer.queens, unit))
             } else {
                 None
             }
@@ -25,9 +25,15 @@ fn model_over_peak(n: usize, patience: Duration) -> f64 {
         .collect();
     let peak = allocation_counter::measure(|| {
         let mut solver = Solver::new(&plan, Kernel::best());
-        for part in dearest.into_values() {
-            let (bands, started) =
-                (solver.batches(part).remove(0).prepare(&mut |_| Ok(())).unwrap(), Instant::now());
+        for unit in dearest.into_values() {
+            let (bands, started) = (
+                solver
+                    .batches(std::slice::from_ref(unit))
+                    .remove(0)
+                    .prepare(&mut |_| Ok(()))
+                    .unwrap(),
+                Instant::now(),
+            );
             let _ = solver.solve_band(&bands, bands.count() / 2, &mut |_| {
                 if started.elapsed() < patience { Ok(()) } else { Err(Stopped) }
             });

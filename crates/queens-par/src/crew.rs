@@ -1,4 +1,4 @@
-//! How the threads share units. Each takes the next from one counter, because rayon's own ranges
+//! How the threads share units. Each takes the next bundle from one counter, because rayon's own ranges
 //! would leave threads idle behind an uneven one. When none is left, a thread takes bands of the
 //! units that are still running.
 
@@ -8,7 +8,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use queens_core::plan::{Bands, OnProgress, Sixths};
-use queens_core::{Solver, Stopped, Unit};
+use queens_core::{Plan, Solver, Stopped, Unit};
 
 use crate::progress::Progress;
 
@@ -17,7 +17,7 @@ use crate::progress::Progress;
 pub struct Solved {
     /// The solutions that it stands for.
     pub subtotal: Sixths,
-    /// Its time, summed over the threads that took part.
+    /// Its time, summed over the threads that took part. The units of a bundle share theirs equally.
     pub time: Duration,
 }
 
@@ -26,7 +26,7 @@ pub struct Solved {
 pub(crate) struct Span {
     /// From 0.
     pub thread: usize,
-    /// The unit's place in the queue.
+    /// The place in the queue of the unit, or of the first in its bundle.
     pub unit: usize,
     /// The batch of the unit, and the band of that unless it was being prepared.
     pub step: (usize, Option<usize>),
@@ -38,7 +38,8 @@ pub(crate) struct Span {
 
 /// What the threads of one run share.
 pub(crate) struct Crew<'a> {
-    units: &'a [Unit],
+    /// Each with the place of its first unit in the queue.
+    bundles: Vec<(usize, &'a [Unit])>,
     progress: &'a Progress,
     next: AtomicUsize,
     offers: Mutex<Offers<'a>>,
@@ -57,13 +58,20 @@ struct Offers<'a> {
 struct Shared<'a> {
     bands: Bands<'a>,
     next: AtomicUsize,
-    unit: usize,
+    bundle: usize,
     batch: usize,
     /// When it was prepared, and the time of its first band once that is known.
     ready: Instant,
     first_band: OnceLock<Duration>,
-    /// Its unit's sum so far, and how many bands and unprepared batches that still lacks.
-    sum: Arc<Mutex<(Solved, usize)>>,
+    sum: Arc<Mutex<Sum>>,
+}
+
+/// What a bundle has so far.
+struct Sum {
+    subtotals: Vec<Sixths>,
+    time: Duration,
+    /// The bands and unprepared batches that are still to come.
+    lacking: usize,
 }
 
 /// One thread of a crew.
@@ -81,10 +89,21 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(units: &'a [Unit], progress: &'a Progress, threads: usize, timed: bool) -> Self {
+    pub fn new(
+        plan: &Plan,
+        units: &'a [Unit],
+        progress: &'a Progress,
+        threads: usize,
+        timed: bool,
+    ) -> Self {
         let offers = Mutex::new(Offers { batches: Vec::new(), owners: threads });
+        let mut end = 0;
+        let placed = |bundle: &'a [Unit]| {
+            end += bundle.len();
+            (end - bundle.len(), bundle)
+        };
         Self {
-            units,
+            bundles: plan.bundles(units).map(placed).collect(),
             progress,
             next: 0.into(),
             offers,
@@ -95,7 +114,8 @@ impl<'a> Crew<'a> {
 
     /// How many units have been begun.
     pub fn begun(&self) -> usize {
-        self.next.load(Relaxed)
+        let begun = &self.bundles[..self.next.load(Relaxed).min(self.bundles.len())];
+        begun.last().map_or(0, |(first, units)| first + units.len())
     }
 
     /// What the threads did, if the crew is timed.
@@ -118,9 +138,9 @@ impl<'a> Crew<'a> {
         }
         let (mut hand, owner) =
             (Hand { crew: self, thread, solver, finished, spans: Vec::new() }, Owner(self));
-        while let unit = self.next.fetch_add(1, Relaxed)
-            && unit < self.units.len()
-            && hand.own(unit).is_ok()
+        while let bundle = self.next.fetch_add(1, Relaxed)
+            && bundle < self.bundles.len()
+            && hand.own(bundle).is_ok()
         {}
         drop(owner);
         while let Some(shared) = self.offer()
@@ -150,26 +170,27 @@ impl<'a> Crew<'a> {
 }
 
 impl Hand<'_, '_> {
-    fn own(&mut self, unit: usize) -> Result<(), Stopped> {
-        let batches = self.solver.batches(&self.crew.units[unit].part);
-        if batches.is_empty() {
-            let _ = self.finished.send((unit, Solved::default()));
-        }
-        let sum = Arc::new(Mutex::new((Solved::default(), batches.len())));
+    fn own(&mut self, bundle: usize) -> Result<(), Stopped> {
+        let (_, units) = self.crew.bundles[bundle];
+        let batches = self.solver.batches(units);
+        let (subtotals, lacking) = (vec![Sixths(0); units.len()], batches.len());
+        let sum = Sum { subtotals, time: Duration::ZERO, lacking };
+        self.report(bundle, &sum);
+        let sum = Arc::new(Mutex::new(sum));
         for (batch, unprepared) in batches.into_iter().enumerate() {
-            let (bands, time) =
-                self.timed(unit, (batch, None), |_, on_progress| unprepared.prepare(on_progress))?;
+            let (bands, time) = self
+                .timed(bundle, (batch, None), |_, on_progress| unprepared.prepare(on_progress))?;
             let count = bands.count();
             let shared = Arc::new(Shared {
                 bands,
                 next: 0.into(),
-                unit,
+                bundle,
                 batch,
                 ready: Instant::now(),
                 first_band: OnceLock::new(),
                 sum: Arc::clone(&sum),
             });
-            self.add(&shared, Solved { subtotal: Sixths(0), time }, count);
+            self.add(&shared, &[], time, count);
             if count > 1 {
                 let mut offers = locked(&self.crew.offers);
                 offers.batches.retain(|batch| batch.strong_count() > 0);
@@ -185,39 +206,50 @@ impl Hand<'_, '_> {
         while let band = shared.next.fetch_add(1, Relaxed)
             && band < shared.bands.count()
         {
-            let (subtotal, time) =
-                self.timed(shared.unit, (shared.batch, Some(band)), |solver, on_progress| {
+            let (subtotals, time) =
+                self.timed(shared.bundle, (shared.batch, Some(band)), |solver, on_progress| {
                     solver.solve_band(&shared.bands, band, on_progress)
                 })?;
             if band == 0 {
                 shared.first_band.get_or_init(|| time);
             }
-            self.add(shared, Solved { subtotal, time }, 0);
+            self.add(shared, &subtotals, time, 0);
         }
         Ok(())
     }
 
-    /// Adds a step to its unit, which now lacks `more` new ones. The last step reports the unit.
-    fn add(&self, shared: &Shared, step: Solved, more: usize) {
-        let (sum, lacking) = &mut *locked(&shared.sum);
-        *sum = Solved { subtotal: sum.subtotal + step.subtotal, time: sum.time + step.time };
-        *lacking = *lacking + more - 1;
-        if *lacking == 0 {
-            let _ = self.finished.send((shared.unit, *sum));
+    /// Adds a step to its bundle, which now lacks `more` new ones.
+    fn add(&self, shared: &Shared, subtotals: &[Sixths], time: Duration, more: usize) {
+        let sum = &mut *locked(&shared.sum);
+        sum.subtotals.iter_mut().zip(subtotals).for_each(|(sum, &step)| *sum = *sum + step);
+        (sum.time, sum.lacking) = (sum.time + time, sum.lacking + more - 1);
+        self.report(shared.bundle, sum);
+    }
+
+    /// Reports the units of a bundle, if it is whole.
+    fn report(&self, bundle: usize, sum: &Sum) {
+        if sum.lacking == 0 {
+            let ((first, _), time) =
+                (self.crew.bundles[bundle], sum.time / sum.subtotals.len() as u32);
+            for (unit, &subtotal) in (first..).zip(&sum.subtotals) {
+                let _ = self.finished.send((unit, Solved { subtotal, time }));
+            }
         }
     }
 
     fn timed<T>(
         &mut self,
-        unit: usize,
+        bundle: usize,
         step: (usize, Option<usize>),
         work: impl FnOnce(&mut Solver, OnProgress) -> Result<T, Stopped>,
     ) -> Result<(T, Duration), Stopped> {
-        let (Crew { units, progress, .. }, thread) = (self.crew, self.thread);
+        let (Crew { bundles, progress, .. }, thread) = (self.crew, self.thread);
+        let (unit, units) = bundles[bundle];
+        let cost: f64 = units.iter().map(|unit| unit.cost).sum();
         progress.check()?;
         let start = Instant::now();
         let result = work(&mut self.solver, &mut |share| {
-            progress.advance(thread, share * units[unit].cost);
+            progress.advance(thread, share * cost);
             progress.check()
         })?;
         let end = Instant::now();

@@ -146,14 +146,12 @@ impl Job {
 
 /// The state of each first-row placement, when so many units of the queue have been begun. Those
 /// that earlier runs finished are done.
-fn placements(plan: &Plan, tasks: &[Task], merge: &Merge, mut begun: usize) -> Vec<Placement> {
-    let mut all: Vec<_> =
-        plan.first_columns().map(|column| Placement { column, left: 0, begun: true }).collect();
-    for task in tasks {
-        if let Some(placement) = all.iter_mut().find(|of| Some(of.column) == task.column) {
-            (placement.left, placement.begun) = (merge.waiting[&task.column], begun > 0);
-        }
-        begun = begun.saturating_sub(task.units.len());
-    }
-    all
+fn placements(plan: &Plan, tasks: &[Task], merge: &Merge, begun: usize) -> Vec<Placement> {
+    let placement = |column| {
+        let is_earlier = |task: &&Task| task.column.is_some_and(|other| other < column);
+        let before: usize = tasks.iter().filter(is_earlier).map(|task| task.units.len()).sum();
+        let left = merge.waiting.get(&Some(column)).copied();
+        Placement { column, left: left.unwrap_or(0), begun: left.is_none() || begun > before }
+    };
+    plan.first_columns().map(placement).collect()
 }

@@ -120,7 +120,7 @@ impl Runner {
         mut hear: impl FnMut(News),
     ) -> Vec<Span> {
         let (crew, (sender, finished)) =
-            (&Crew::new(queue, progress, self.threads(), timed), mpsc::channel());
+            (&Crew::new(plan, queue, progress, self.threads(), timed), mpsc::channel());
         self.pool.in_place_scope(|scope| {
             scope.spawn_broadcast(move |_, thread| {
                 crew.work(thread.index(), self.solver(plan), sender.clone())

@@ -8,7 +8,8 @@
 //! ```
 //!
 //! A board has far fewer placements than a large machine has cores, so each task is cut into units,
-//! and a free thread takes the next one. A plan that does not begin with the first row is one task.
+//! and a free thread takes the next one. A plan that does not begin with the first row is one task, and so
+//! is one that counts all its columns together.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +29,7 @@ pub struct Task {
 pub fn split(plan: &Plan, units: impl IntoIterator<Item = Unit>) -> Vec<Task> {
     let mut tasks = BTreeMap::<_, Vec<_>>::new();
     for unit in units {
-        tasks.entry(plan.first_column(&unit.part)).or_default().push(unit);
+        tasks.entry(plan.task(&unit.part)).or_default().push(unit);
     }
     tasks.into_iter().map(|(column, units)| Task { column, units }).collect()
 }
@@ -50,11 +51,11 @@ pub(crate) struct Merge<'a> {
 impl<'a> Merge<'a> {
     /// `tally` holds the work of earlier runs, and `tasks` the work of this one.
     pub fn new(tally: Tally<'a>, tasks: &[Task]) -> Self {
-        Self {
-            tally,
-            waiting: tasks.iter().map(|task| (task.column, task.units.len())).collect(),
-            merged: 0,
+        let mut waiting = BTreeMap::new();
+        for unit in tasks.iter().flat_map(|task| &task.units) {
+            *waiting.entry(tally.plan().first_column(&unit.part)).or_default() += 1;
         }
+        Self { tally, waiting, merged: 0 }
     }
 
     pub fn add(&mut self, unit: &Unit, subtotal: Sixths) {
@@ -64,7 +65,7 @@ impl<'a> Merge<'a> {
             .and_modify(|left| *left -= 1);
     }
 
-    /// In a count by first row, the next column and its solutions, once its task is done.
+    /// In a count by first row, the next column and its solutions, once its units are done.
     pub fn next_column(&mut self) -> Option<(u8, u128)> {
         let (problem, column) = (self.tally.plan().problem(), self.merged);
         if !problem.by_first_row || usize::from(column) == problem.puzzle.size().get() {

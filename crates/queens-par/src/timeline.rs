@@ -93,7 +93,7 @@ impl Timeline {
         let queue: Vec<_> =
             split::split(&plan, plan.units().to_vec()).into_iter().flat_map(whole).collect();
         let useful = NonZeroUsize::new(plan.useful_threads(&queue)).unwrap_or(NonZeroUsize::MIN);
-        let kind = |unit: &Unit| match (plan.first_column(&unit.part), &unit.part) {
+        let kind = |unit: &Unit| match (plan.task(&unit.part), &unit.part) {
             (Some(column), _) => Kind::Column(column),
             (None, Part::Ranks(square)) => Kind::Layer(square.layer.queens),
             (None, Part::Prefix(_)) => Kind::Search,

@@ -62,8 +62,8 @@ fn a_part_cannot_pass_for_a_total() {
 
 #[test]
 fn a_saved_count_keeps_its_rule_whatever_a_new_one_would_take() {
-    let problem = Problem::from(size(15));
     for rule in Rule::ALL {
+        let problem = Problem { by_first_row: rule == Rule::OtherColourByMask, ..size(15).into() };
         let folder = tempfile::tempdir().unwrap();
         let (file, cancel) = (folder.path().join("named"), Arc::new(AtomicBool::new(false)));
         let mut job = Counter::new(problem.clone())

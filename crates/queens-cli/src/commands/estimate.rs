@@ -141,10 +141,12 @@ impl Report {
     }
 }
 
-/// The shares of the whole cost that the dearest shard and the dearest unit have.
+/// The shares of the whole cost that the dearest shard and the dearest bundle have.
 fn dearest_shares(plan: &Plan, of: NonZeroUsize) -> [f64; 2] {
-    let costs = || plan.units().iter().map(|unit| unit.cost);
-    let shards = (1..=of.get().min(plan.units().len()))
+    let bundles = plan.bundles(plan.units());
+    let costs: Vec<f64> = bundles.map(|units| units.iter().map(|unit| unit.cost).sum()).collect();
+    let costs = || costs.iter().copied();
+    let shards = (1..=of.get().min(costs().len()))
         .filter_map(NonZeroUsize::new)
         .map(|index| Shard { index, of }.deal(costs()).sum());
     [shards.fold(0.0, f64::max), costs().fold(0.0, f64::max)]

@@ -1,14 +1,16 @@
 //! A problem as its layers, and a square of ranks as batches that fit in memory.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::batch::Batch;
+use super::batch::{Batch, Subtotal};
 use super::cases::Portion;
 use super::model::memory::Bytes;
 use super::model::strategy::Strategy;
 use super::model::time;
-use super::rule::layer::Layer;
-use crate::board::Square;
+use super::rule::half::Parity;
+use super::rule::layer::{Layer, Major};
+use crate::board::{Lines, Square};
 use crate::kernel::Kernel;
 use crate::work::{Area, LayerName, Orientation, Problem, RankSquare, Rule};
 
@@ -16,51 +18,111 @@ use crate::work::{Area, LayerName, Orientation, Problem, RankSquare, Rule};
 #[derive(Debug)]
 pub(crate) struct Checkerboard {
     pub(super) problem: Problem,
-    pub(super) layers: BTreeMap<LayerName, Layer>,
+    pub(super) rule: Rule,
+    /// Columns of the first row that can be counted together have one layer between them.
+    pub(super) layers: BTreeMap<LayerName, Arc<Layer>>,
 }
 
 impl Checkerboard {
     pub fn new(problem: &Problem, rule: Rule) -> Self {
-        // Subtotals by the first row are puzzles of their own, each with one more given queen.
-        let first_queens = match problem.first_row_columns() {
-            Some(columns) => columns.iter().map(|column| Some(Square::at(0, column))).collect(),
-            None => vec![None],
-        };
-        let mut layers = BTreeMap::new();
-        for first_queen in first_queens {
-            let mut puzzle = problem.puzzle.clone();
-            first_queen.inspect(|&square| puzzle.give(square));
-            for layer in Layer::all(&puzzle, rule) {
-                let first_column = first_queen.map(|square| square.column);
-                let (queens, offset) = (layer.queens as u8, layer.offset as u8);
-                layers.insert(LayerName { first_column, queens, offset }, layer);
+        let mut board = Self { problem: problem.clone(), rule, layers: BTreeMap::new() };
+        let (puzzle, n) = (&problem.puzzle, problem.puzzle.size().get());
+        match (rule, problem.first_row_columns()) {
+            (Rule::LeastShapeSliding, _) => board.add(Layer::all(puzzle, Major::Fuller), &[None]),
+            (_, None) => board.add(Layer::all(puzzle, Major::Dark), &[None]),
+            (Rule::OtherColourByMask, Some(columns)) => {
+                for (parity, major) in Parity::BOTH.into_iter().zip([Major::Light, Major::Dark]) {
+                    let is_ours = |&column: &u8| Parity::of(board.first_queen(column)) == parity;
+                    let named = columns.iter().map(|column| column as u8).filter(is_ours);
+                    let first_columns: Lines =
+                        named.clone().map(|of| board.first_queen(of)).collect();
+                    let (named, mut puzzle) = (Vec::from_iter(named.map(Some)), puzzle.clone());
+                    first_columns
+                        .complement(n)
+                        .iter()
+                        .for_each(|at| puzzle.block(Square::at(0, at)));
+                    let mut layers = Layer::all(&puzzle, major);
+                    layers.iter_mut().for_each(|layer| layer.first_columns = first_columns);
+                    board.add(layers, &named);
+                }
+            }
+            // Each column is a puzzle of its own, with one more given queen.
+            (_, Some(columns)) => {
+                for column in columns.iter() {
+                    let mut puzzle = puzzle.clone();
+                    puzzle.give(Square::at(0, column));
+                    board.add(Layer::all(&puzzle, Major::Dark), &[Some(column as u8)]);
+                }
             }
         }
-        Self { problem: problem.clone(), layers }
+        board
     }
 
-    /// The batches in which a square is counted.
+    fn add(&mut self, layers: Vec<Layer>, first_columns: &[Option<u8>]) {
+        for layer in layers.into_iter().map(Arc::new) {
+            let (queens, offset) = (layer.queens as u8, layer.offset as u8);
+            for &first_column in first_columns {
+                self.layers.insert(LayerName { first_column, queens, offset }, Arc::clone(&layer));
+            }
+        }
+    }
+
+    /// Where the first row's queen stands while her column is counted. On a plain, even board the
+    /// mirror takes her to an odd column, so that all columns are counted together.
+    pub(super) fn first_queen(&self, column: u8) -> usize {
+        let (puzzle, column) = (&self.problem.puzzle, usize::from(column));
+        let (n, is_shared) = (puzzle.size().get(), self.rule == Rule::OtherColourByMask);
+        if is_shared && puzzle.is_plain() && column % 2 == 0 && n % 2 == 0 {
+            n - 1 - column
+        } else {
+            column
+        }
+    }
+
+    /// Whether two squares differ only in the first row's queen, and can be counted together.
+    pub fn share_work(&self, a: RankSquare, b: RankSquare) -> bool {
+        a.area() == b.area()
+            && a != b
+            && Arc::ptr_eq(&self.layers[&a.layer], &self.layers[&b.layer])
+    }
+
+    /// A square, and all that share its work.
+    pub fn bundle(&self, square: RankSquare) -> Vec<RankSquare> {
+        let layer = &self.layers[&square.layer];
+        if layer.first_columns.is_empty() {
+            return vec![square];
+        }
+        let sharing = self.layers.iter().filter(|(_, other)| Arc::ptr_eq(other, layer));
+        sharing.map(|(&layer, _)| RankSquare { layer, ..square }).collect()
+    }
+
+    pub(super) fn subtotal(&self, LayerName { first_column, .. }: LayerName) -> Subtotal {
+        let first_queen = first_column.map(|column| self.first_queen(column));
+        Subtotal { first_queen, images: self.problem.mirror_images(first_column) }
+    }
+
+    /// The batches in which some squares that [share their work](Self::share_work) are counted.
     pub fn batches(
         &self,
-        square: RankSquare,
+        squares: &[RankSquare],
         kernel: Kernel,
         orientation: Orientation,
     ) -> Vec<Batch<'_>> {
-        let layer = &self.layers[&square.layer];
+        let layer = &*self.layers[&squares[0].layer];
         let strategy = Strategy::new(layer, orientation, kernel.bytes());
         let costed = |(area, slices): (Area, usize)| (time::area(layer, &area), area, slices);
-        let areas: Vec<_> = fitting(layer, &strategy, square)
+        let areas: Vec<_> = fitting(layer, &strategy, squares[0])
             .into_iter()
             .map(costed)
             .filter(|&(cost, ..)| cost > 0.0)
             .collect();
         let whole: f64 = areas.iter().map(|(cost, ..)| cost).sum();
-        let images = self.problem.mirror_images(square.layer.first_column);
         let batches = |(cost, area, slices): (f64, Area, usize)| {
             (0..slices).map(move |slice| {
                 let (portion, share) =
                     (Portion { slice, slices, ..Portion::WHOLE }, cost / whole / slices as f64);
-                Batch { layer, area: area.clone(), portion, strategy, kernel, images, share }
+                let subtotals = squares.iter().map(|square| self.subtotal(square.layer)).collect();
+                Batch { layer, area: area.clone(), portion, strategy, kernel, subtotals, share }
             })
         };
         areas.into_iter().flat_map(batches).collect()

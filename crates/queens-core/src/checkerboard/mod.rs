@@ -12,7 +12,8 @@
 //! `docs/methods.md` tells the whole story.
 
 // `rule` says what is counted, `join` how, and `model` at what cost. `layers` and `units` cut the
-// work into batches, and a `batch` runs the joins of its `cases`.
+// work into batches, and each `band` of a `batch` runs the joins of its `cases`.
+mod band;
 mod batch;
 mod cases;
 mod fold;
@@ -25,5 +26,6 @@ mod spot_check;
 mod tests;
 mod units;
 
-pub(crate) use batch::{Bands, Batch, Scratch};
+pub(crate) use band::Scratch;
+pub(crate) use batch::{Bands, Batch};
 pub(crate) use layers::Checkerboard;

@@ -3,7 +3,8 @@
 
 use fastrand::Rng;
 
-use super::batch::{Batch, Scratch};
+use super::band::Scratch;
+use super::batch::{Batch, Subtotal};
 use super::cases::Portion;
 use super::layers::Checkerboard;
 use super::model::strategy::Strategy;
@@ -62,14 +63,16 @@ impl Checkerboard {
             pair.map(|of| of.rank..of.rank + 1),
             Portion { window: Some(window.clone()), ..Portion::WHOLE },
         );
-        let bands = Batch { layer, area, portion, strategy, kernel, images: 1, share: 0.0 }
-            .prepare(on_progress)?;
+        let subtotal = Subtotal { images: 1, ..self.subtotal(square.layer) };
+        let bands =
+            Batch { layer, area, portion, strategy, kernel, subtotals: vec![subtotal], share: 0.0 }
+                .prepare(on_progress)?;
         let scratch = &mut Scratch::default();
         let joined = (0..bands.len())
-            .map(|band| bands.count(band, scratch, on_progress))
+            .map(|band| Ok(bands.count(band, scratch, on_progress)?[0]))
             .sum::<Result<_, _>>()?;
 
-        let first_queen = square.layer.first_column.map(|column| Square { row: 0, column });
+        let first_queen = subtotal.first_queen.map(|column| Square::at(0, column));
         let counted =
             || columns.clone().filter(|&at| at % 2 == 0 || !fold.is_single(size, sliced[at]));
         let cases = probing[rows.clone()].iter().flat_map(|&a| counted().map(move |b| (a, b)));

@@ -6,7 +6,7 @@ use super::rule::half::Parity;
 use super::*;
 use crate::board::{Puzzle, Size, Square};
 use crate::kernel::Kernel;
-use crate::work::{Orientation, Part, RankSquare, Rule, Sixths, unstoppable};
+use crate::work::{Orientation, Part, Problem, RankSquare, Rule, Sixths, unstoppable};
 
 fn boards() -> impl Iterator<Item = Checkerboard> {
     let mut puzzle = Puzzle::from(Size::new(13).unwrap());
@@ -15,7 +15,10 @@ fn boards() -> impl Iterator<Item = Checkerboard> {
     let plain = [13, 14, 15, 16].map(|n| Size::new(n).unwrap().into());
     let plain =
         plain.into_iter().map(|problem| Checkerboard::new(&problem, Rule::LeastShapeSliding));
-    plain.chain([Checkerboard::new(&puzzle.into(), Rule::AllCasesByMask)])
+    let by_first_row = [Size::new(10).unwrap().into(), puzzle.clone()].map(|puzzle| {
+        Checkerboard::new(&Problem { puzzle, by_first_row: true }, Rule::OtherColourByMask)
+    });
+    plain.chain([Checkerboard::new(&puzzle.into(), Rule::AllCasesByMask)]).chain(by_first_row)
 }
 
 fn squares(board: &Checkerboard) -> impl Iterator<Item = RankSquare> {
@@ -29,12 +32,12 @@ fn subtotal(batch: Batch) -> Sixths {
     let (bands, scratch) =
         (unstoppable(|on_progress| batch.prepare(on_progress)), &mut Scratch::default());
     (0..bands.len())
-        .map(|band| unstoppable(|on_progress| bands.count(band, scratch, on_progress)))
+        .map(|band| unstoppable(|on_progress| bands.count(band, scratch, on_progress))[0])
         .sum()
 }
 
 fn count(board: &Checkerboard, square: RankSquare) -> Sixths {
-    board.batches(square, Kernel::best(), Orientation::Usual).into_iter().map(subtotal).sum()
+    board.batches(&[square], Kernel::best(), Orientation::Usual).into_iter().map(subtotal).sum()
 }
 
 #[test]
@@ -46,7 +49,7 @@ fn every_join_kernel_side_fold_and_pool_gives_every_unit_the_same_subtotal() {
                 for (sliced, join) in
                     Parity::BOTH.into_iter().flat_map(|of| [(of, Join::Dense), (of, Join::Sparse)])
                 {
-                    let mut batch = board.batches(square, kernel, Orientation::Usual).remove(0);
+                    let mut batch = board.batches(&[square], kernel, Orientation::Usual).remove(0);
                     let fold =
                         if sliced == Parity::Even { batch.strategy.fold } else { Fold::Flat };
                     let pools = if join == Join::Sparse { [3, 2] } else { [2, 3] };
@@ -68,7 +71,7 @@ fn a_pair_of_row_sets_is_the_sum_of_its_slices() {
     for board in boards() {
         for square in squares(&board).map(|square| RankSquare { side: 1, ..square }) {
             let slice = |slice| {
-                let whole = board.batches(square, Kernel::best(), Orientation::Usual).pop()?;
+                let whole = board.batches(&[square], Kernel::best(), Orientation::Usual).pop()?;
                 Some(subtotal(Batch {
                     portion: Portion { slice, slices: 3, window: None },
                     ..whole
@@ -108,10 +111,10 @@ fn a_fault_that_both_orientations_share_is_caught_only_by_the_recount() {
         };
         assert_eq!(contradicted(&board), 0);
 
-        board.layers.values_mut().for_each(|layer| layer.plant_fault());
+        board.layers.values_mut().for_each(|layer| std::sync::Arc::make_mut(layer).plant_fault());
         for &square in &squares {
             let swapped: Sixths = board
-                .batches(square, Kernel::best(), Orientation::Swapped)
+                .batches(&[square], Kernel::best(), Orientation::Swapped)
                 .into_iter()
                 .map(subtotal)
                 .sum();

@@ -1,9 +1,12 @@
 //! Cuts the layers into units, and tells how squares of ranks nest.
 
+use std::sync::Arc;
+
 use super::layers::Checkerboard;
 use super::model::time;
+use super::rule::layer::Layer;
 use crate::board::Size;
-use crate::work::{Part, RankSquare, Unit};
+use crate::work::{Part, RankSquare, Rule, Unit};
 
 /// The side that is counted fastest. Larger squares share more repacking, but waste more at the
 /// start of a tail of cells: 32 gains nothing.
@@ -28,14 +31,16 @@ fn cost_limit(size: Size, total: f64) -> f64 {
 impl Checkerboard {
     /// About the nanoseconds that the whole problem takes.
     pub fn cost(&self) -> f64 {
-        self.roots().map(|root| self.unit(root).cost).sum()
+        self.costed(self.roots()).map(|(_, cost)| cost).sum()
     }
 
     /// The units, in an order that keeps the time left steady and lets all threads end together:
     /// every layer advances at the same rate, and gives its dearest units first.
     pub fn units(&self) -> Vec<Unit> {
         let pairs: usize = self.layers.values().map(|layer| layer.pairs()).sum();
-        let side = (pairs / MAX_SQUARES).isqrt().next_power_of_two().max(BEST_SIDE);
+        // By this rule every other R1 has no case, since it holds the first row.
+        let best = BEST_SIDE << usize::from(self.rule == Rule::OtherColourByMask);
+        let side = (pairs / MAX_SQUARES).isqrt().next_power_of_two().max(best);
         let layers: Vec<_> = self.roots().map(|root| self.grid(root, side)).collect();
 
         let total: f64 = layers.iter().flatten().map(|&(_, cost)| cost).sum();
@@ -60,10 +65,12 @@ impl Checkerboard {
             }
         }
         ordered.sort_by(|a, b| a.0.total_cmp(&b.0));
-        ordered
-            .into_iter()
-            .map(|(_, square, cost)| Unit { part: Part::Ranks(square), cost })
-            .collect()
+        let bundle = |(_, square, cost)| {
+            let squares = self.bundle(square);
+            let cost = cost / squares.len() as f64;
+            squares.into_iter().map(move |square| Unit { part: Part::Ranks(square), cost })
+        };
+        ordered.into_iter().flat_map(bundle).collect()
     }
 
     /// About the most bands of a unit. They double with every second row of the board.
@@ -90,25 +97,29 @@ impl Checkerboard {
     }
 
     pub fn unit(&self, square: RankSquare) -> Unit {
-        Unit {
-            part: Part::Ranks(square),
-            cost: time::area(&self.layers[&square.layer], &square.area()),
-        }
+        let layer = &self.layers[&square.layer];
+        let cost = time::area(layer, &square.area()) / layer.first_columns.len().max(1) as f64;
+        Unit { part: Part::Ranks(square), cost }
     }
 
+    /// Each square with the cost of its bundle.
     fn costed(
         &self,
         squares: impl Iterator<Item = RankSquare>,
     ) -> impl Iterator<Item = (RankSquare, f64)> {
-        squares.map(|square| (square, self.unit(square).cost)).filter(|&(_, cost)| cost > 0.0)
+        squares
+            .map(|square| (square, time::area(&self.layers[&square.layer], &square.area())))
+            .filter(|&(_, cost)| cost > 0.0)
     }
 
+    /// The layers as whole squares, and of a bundle only the first.
     fn roots(&self) -> impl Iterator<Item = RankSquare> {
-        (self.layers.iter()).map(|(&layer, of)| RankSquare {
+        let root = |(&layer, of): (_, &Arc<Layer>)| RankSquare {
             layer,
             corner: [0, 0],
             side: of.side as u16,
-        })
+        };
+        self.layers.iter().map(root).filter(|&root| self.bundle(root)[0] == root)
     }
 
     /// The squares of one side that hold a layer's cases.

@@ -49,7 +49,8 @@ fn suits_the_checkerboard(problem: &Problem) -> bool {
         .map(|row| if row.len() == 1 { A_ROW * A_FORCED_ROW } else { A_ROW })
         .product::<f64>();
     backtracking > NEGLIGIBLE
-        && BASE * scale * Checkerboard::new(problem, Rule::AllCasesByMask).cost() < backtracking
+        && Rule::best_for(problem, Method::Checkerboard)
+            .is_ok_and(|rule| BASE * scale * Checkerboard::new(problem, rule).cost() < backtracking)
 }
 
 impl Rule {
@@ -75,6 +76,7 @@ impl Rule {
         let holds = match self {
             // Smaller boards have lattices with no queens, which have no place to slide from.
             Self::LeastShapeSliding => plain && n >= 4 && !problem.by_first_row,
+            Self::OtherColourByMask => n >= 4 && problem.by_first_row,
             Self::LeftHalfByRows => plain,
             Self::AllCasesByMask | Self::FewestOpenSquares => true,
         };

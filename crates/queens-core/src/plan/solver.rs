@@ -5,7 +5,7 @@ use crate::backtrack::Backtrack;
 use crate::board::Square;
 use crate::checkerboard::{self, Scratch};
 use crate::kernel::Kernel;
-use crate::work::{OnProgress, Orientation, Part, Sixths, Stopped};
+use crate::work::{OnProgress, Orientation, Part, Sixths, Stopped, Unit};
 
 /// Solves parts of a plan, one after another. Each thread needs its own.
 ///
@@ -28,7 +28,7 @@ pub struct Solver<'a> {
     scratch: Scratch,
 }
 
-/// As much of a part as fits in memory at a time. Most parts are one batch.
+/// As much of a bundle as fits in memory at a time. Most are one batch.
 pub struct Batch<'a>(Work<'a, checkerboard::Batch<'a>>);
 
 /// A batch that is prepared. Its bands are independent, so several threads may share them.
@@ -55,41 +55,55 @@ impl<'a> Solver<'a> {
     /// # Panics
     /// If the plan does not [know](Plan::knows) the part. So do the other methods.
     pub fn solve(&mut self, part: &Part, on_progress: OnProgress) -> Result<Sixths, Stopped> {
-        let mut subtotal = Sixths(0);
-        for batch in self.batches(part) {
-            let bands = batch.prepare(on_progress)?;
-            for band in 0..bands.count() {
-                subtotal = subtotal + self.solve_band(&bands, band, on_progress)?;
-            }
-        }
-        Ok(subtotal)
+        Ok(self.solve_bundle(&[Unit { part: part.clone(), cost: 1.0 }], on_progress)?[0])
     }
 
-    /// The batches of a part.
-    pub fn batches(&self, part: &Part) -> Vec<Batch<'a>> {
-        assert!(self.plan.knows(part), "{part} is no part of this plan");
-        match (&self.plan.engine, part) {
+    /// The same for each unit of a [bundle](Plan::bundles). `on_progress` hears shares of them all.
+    pub fn solve_bundle(
+        &mut self,
+        bundle: &[Unit],
+        on_progress: OnProgress,
+    ) -> Result<Vec<Sixths>, Stopped> {
+        let mut subtotals = vec![Sixths(0); bundle.len()];
+        for batch in self.batches(bundle) {
+            let bands = batch.prepare(on_progress)?;
+            for band in 0..bands.count() {
+                let more = self.solve_band(&bands, band, on_progress)?;
+                subtotals.iter_mut().zip(more).for_each(|(sum, more)| *sum = *sum + more);
+            }
+        }
+        Ok(subtotals)
+    }
+
+    /// The batches of a [bundle](Plan::bundles).
+    pub fn batches(&self, bundle: &[Unit]) -> Vec<Batch<'a>> {
+        for Unit { part, .. } in bundle {
+            assert!(self.plan.knows(part), "{part} is no part of this plan");
+        }
+        assert_eq!(self.plan.bundles(bundle).count(), 1, "these units are not one bundle");
+        match (&self.plan.engine, &bundle[0].part) {
             (Engine::Backtrack(search), Part::Prefix(queens)) => {
                 vec![Batch(Work::Backtrack(search, queens.clone()))]
             }
-            (Engine::Checkerboard(board), Part::Ranks(square)) => {
-                let batches = board.batches(*square, self.kernel, self.orientation);
+            (Engine::Checkerboard(board), Part::Ranks(_)) => {
+                let squares: Vec<_> = bundle.iter().filter_map(|unit| unit.part.square()).collect();
+                let batches = board.batches(&squares, self.kernel, self.orientation);
                 batches.into_iter().map(|batch| Batch(Work::Checkerboard(batch))).collect()
             }
             _ => unreachable!("a plan knows only its own method's parts"),
         }
     }
 
-    /// The subtotal of one band. `on_progress` hears shares of the whole part.
+    /// What one band adds to each unit of its bundle. `on_progress` hears shares of the whole bundle.
     pub fn solve_band(
         &mut self,
         bands: &Bands,
         band: usize,
         on_progress: OnProgress,
-    ) -> Result<Sixths, Stopped> {
+    ) -> Result<Vec<Sixths>, Stopped> {
         match &bands.0 {
             Work::Backtrack(search, queens) => {
-                search.count(queens, self.kernel, self.orientation, on_progress)
+                Ok(vec![search.count(queens, self.kernel, self.orientation, on_progress)?])
             }
             Work::Checkerboard(bands) => bands.count(band, &mut self.scratch, on_progress),
         }
@@ -117,7 +131,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The seconds that [`solve`](Self::solve) would take, from timing a random slice of the part.
+    /// The seconds that a part would take within its bundle, from timing a random slice of that.
     /// One answer may be far off, but the mean over many seeds is right.
     pub fn rehearse(
         &mut self,
@@ -125,7 +139,13 @@ impl<'a> Solver<'a> {
         seed: u64,
         on_progress: OnProgress,
     ) -> Result<f64, Stopped> {
-        let (rng, mut batches) = (&mut Rng::with_seed(seed), self.batches(part));
+        let bundle = match (&self.plan.engine, part.square().filter(|_| self.plan.knows(part))) {
+            (Engine::Checkerboard(board), Some(square)) => {
+                board.bundle(square).into_iter().map(|square| board.unit(square)).collect()
+            }
+            _ => vec![Unit { part: part.clone(), cost: 1.0 }],
+        };
+        let (rng, mut batches) = (&mut Rng::with_seed(seed), self.batches(&bundle));
         let mut mark = f64::from(rng.u32(..)) / f64::from(u32::MAX);
         while let Some(Batch(work)) = batches.pop() {
             match work {
@@ -133,7 +153,9 @@ impl<'a> Solver<'a> {
                     return search.rehearse(&queens, self.kernel, rng, on_progress);
                 }
                 Work::Checkerboard(batch) if mark <= batch.share || batches.is_empty() => {
-                    return batch.rehearse(rng, &mut self.scratch, on_progress);
+                    return Ok(
+                        batch.rehearse(rng, &mut self.scratch, on_progress)? / bundle.len() as f64
+                    );
                 }
                 Work::Checkerboard(batch) => mark -= batch.share,
             }

@@ -76,6 +76,23 @@ impl Plan {
         &self.units
     }
 
+    /// Cuts some units, in their order, into bundles. The units of a bundle differ only in the column
+    /// of the first row's queen, and take far less time together than apart. Most rules have none of
+    /// more than one.
+    pub fn bundles<'u>(&self, units: &'u [Unit]) -> impl Iterator<Item = &'u [Unit]> {
+        units.chunk_by(|a, b| self.share_work(&a.part, &b.part))
+    }
+
+    fn share_work(&self, a: &Part, b: &Part) -> bool {
+        matches!((&self.engine, a, b), (Engine::Checkerboard(board), &Part::Ranks(a), &Part::Ranks(b)) if board.share_work(a, b))
+    }
+
+    /// The column of the first row whose task a part belongs to. Where all columns are counted together,
+    /// in [bundles](Self::bundles), there is only one task.
+    pub fn task(&self, part: &Part) -> Option<u8> {
+        self.first_column(part).filter(|_| self.rule != Rule::OtherColourByMask)
+    }
+
     /// The column of the first row's queen in all solutions of a part, if the plan is split by her.
     /// Backtracking on a plain board always is, and any count is when it is by first row.
     pub fn first_column(&self, part: &Part) -> Option<u8> {
@@ -106,7 +123,7 @@ impl Plan {
     pub fn useful_threads(&self, units: &[Unit]) -> usize {
         match &self.engine {
             Engine::Backtrack(_) => units.len(),
-            Engine::Checkerboard(board) => units.len() * board.bands(),
+            Engine::Checkerboard(board) => self.bundles(units).count() * board.bands(),
         }
     }
 
@@ -115,10 +132,7 @@ impl Plan {
         /// Its stack, and the scratch memory of the joins.
         const BASE: u64 = 4 << 20;
         let Engine::Checkerboard(board) = &self.engine else { return BASE };
-        let squares = self.units.iter().filter_map(|unit| match unit.part {
-            Part::Ranks(square) => Some(square),
-            Part::Prefix(_) => None,
-        });
+        let squares = self.bundles(&self.units).filter_map(|bundle| bundle[0].part.square());
         BASE + board.memory(squares, Kernel::best()) as u64
     }
 

@@ -16,6 +16,9 @@ pub enum Method {
 pub enum Rule {
     /// The checkerboard on a plain board, with its eight symmetries and with sliding.
     LeastShapeSliding,
+    /// The checkerboard by first row. It ranks the rows of the colour that lacks that row's queen,
+    /// whose tables then serve all her columns.
+    OtherColourByMask,
     /// The checkerboard with no symmetry.
     AllCasesByMask,
     /// Backtracking on a plain board, row by row, from the left half of the first.
@@ -59,8 +62,9 @@ impl Method {
 
 impl Rule {
     /// Every rule, those of one method from the fastest to the most general.
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::LeastShapeSliding,
+        Self::OtherColourByMask,
         Self::AllCasesByMask,
         Self::LeftHalfByRows,
         Self::FewestOpenSquares,
@@ -69,7 +73,9 @@ impl Rule {
     /// The method that follows it.
     pub fn method(self) -> Method {
         match self {
-            Self::LeastShapeSliding | Self::AllCasesByMask => Method::Checkerboard,
+            Self::LeastShapeSliding | Self::OtherColourByMask | Self::AllCasesByMask => {
+                Method::Checkerboard
+            }
             Self::LeftHalfByRows | Self::FewestOpenSquares => Method::Backtrack,
         }
     }
@@ -78,6 +84,7 @@ impl Rule {
     pub fn name(self) -> &'static str {
         match self {
             Self::LeastShapeSliding => "least-shape-sliding",
+            Self::OtherColourByMask => "other-colour-by-mask",
             Self::AllCasesByMask => "all-cases-by-mask",
             Self::LeftHalfByRows => "left-half-by-rows",
             Self::FewestOpenSquares => "fewest-open-squares",

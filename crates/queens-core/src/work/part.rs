@@ -13,6 +13,12 @@ pub enum Part {
     Ranks(RankSquare),
 }
 
+impl Part {
+    pub(crate) fn square(&self) -> Option<RankSquare> {
+        if let Self::Ranks(square) = *self { Some(square) } else { None }
+    }
+}
+
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

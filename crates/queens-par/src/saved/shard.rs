@@ -5,7 +5,7 @@ use std::str::FromStr;
 use queens_core::{Plan, Tally, Unit};
 use serde::{Deserialize, Serialize};
 
-/// Share `index` of `of`, from 1. The units are dealt out like cards, so that every shard gets some
+/// Share `index` of `of`, from 1. The bundles of units are dealt out like cards, so that every shard gets some
 /// of every kind. A share is the same in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
@@ -33,7 +33,7 @@ impl Shard {
 
     /// Its share of a plan.
     pub fn units(self, plan: &Plan) -> impl Iterator<Item = &Unit> {
-        self.deal(plan.units())
+        self.deal(plan.bundles(plan.units())).flatten()
     }
 
     /// The numbers of the shards, out of `of`, that have work left.

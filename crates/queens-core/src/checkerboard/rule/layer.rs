@@ -10,8 +10,8 @@ use super::lattice::Lattice;
 use super::moments::Moments;
 use super::symmetry::{Rival, Symmetry, WeightFactors};
 use crate::board::spread::fit_on_one_colour;
-use crate::board::{Puzzle, Size};
-use crate::work::{Area, Rule};
+use crate::board::{Lines, Puzzle, Size};
+use crate::work::Area;
 
 /// Which of the major colour's two sets of rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +50,17 @@ pub(crate) enum Colour {
 
 impl Colour {
     pub const BOTH: [Self; 2] = [Self::Major, Self::Minor { slide: 0 }];
+}
+
+/// Which colour is the major one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Major {
+    /// On a plain board, either: the [`Symmetry`] decides.
+    Fuller,
+    /// That of the first square. Its queens are odd in number just if N is.
+    Dark,
+    /// The other, whose queens are even in number.
+    Light,
 }
 
 /// A set R1 or R2.
@@ -95,6 +106,11 @@ pub(crate) struct Layer {
     pub offset: usize,
     /// The side of the least square of ranks that holds the layer.
     pub side: usize,
+    /// In a count by first row, the columns of that row's queen, if the minor colour has her in
+    /// any of them. They have one parity.
+    pub first_columns: Lines,
+    /// Whether R1 meets the odd columns in the major colour.
+    crossed: bool,
     /// By the parity of their rows and of their columns.
     lattices: Arc<[[Lattice; 2]; 2]>,
     /// The sets R1 and R2 that the open squares allow, by rank.
@@ -105,12 +121,18 @@ pub(crate) struct Layer {
 
 impl Layer {
     /// The layers that can hold solutions of the puzzle.
-    pub fn all(puzzle: &Puzzle, rule: Rule) -> Vec<Self> {
+    pub fn all(puzzle: &Puzzle, major: Major) -> Vec<Self> {
         let (size, n) = (puzzle.size(), puzzle.size().get());
         let mut layers = Vec::new();
         for queens in (0..=n).filter(|&k| fit_on_one_colour(k, n) && fit_on_one_colour(n - k, n)) {
-            let Some(symmetry) = Symmetry::of(rule, n, queens) else { continue };
-            let bare = Self::bare(puzzle, symmetry, queens);
+            let is_dark = queens % 2 == n % 2;
+            let (symmetry, crossed) = match major {
+                Major::Fuller => (Symmetry::of(n, queens), !is_dark),
+                Major::Dark => (is_dark.then_some(Symmetry::None), false),
+                Major::Light => ((queens % 2 == 0).then_some(Symmetry::None), true),
+            };
+            let Some(symmetry) = symmetry else { continue };
+            let bare = Self::bare(puzzle, symmetry, queens, crossed);
             let is_empty = |layer: &Self| {
                 layer.rows.iter().any(Vec::is_empty) || layer.columns.iter().any(Vec::is_empty)
             };
@@ -125,13 +147,24 @@ impl Layer {
     }
 
     /// All but the rows. The columns are the same at every offset: only a plain board has several.
-    fn bare(puzzle: &Puzzle, symmetry: Symmetry, queens: usize) -> Self {
+    fn bare(puzzle: &Puzzle, symmetry: Symmetry, queens: usize, crossed: bool) -> Self {
         let (size, open) = (puzzle.size(), puzzle.open_squares());
         let lattices = Parity::BOTH
             .map(|rows| Parity::BOTH.map(|of| Lattice::new(size, &open, rows, of)))
             .into();
-        let (rows, columns) = Default::default();
-        let layer = Self { size, symmetry, queens, offset: 0, side: 0, lattices, rows, columns };
+        let (rows, columns, first_columns) = Default::default();
+        let layer = Self {
+            size,
+            symmetry,
+            queens,
+            offset: 0,
+            side: 0,
+            first_columns,
+            crossed,
+            lattices,
+            rows,
+            columns,
+        };
         Self { columns: Parity::BOTH.map(|parity| layer.open_columns(parity)).into(), ..layer }
     }
 
@@ -189,10 +222,7 @@ impl Layer {
 
     /// Whose parity of rows, that of R1 or of R2, meets columns of this parity in `colour`.
     pub fn meeting(&self, colour: Colour, columns: Parity) -> RowSet {
-        // On an odd board the dark queens are odd in number. If the major ones are not, they are
-        // the light ones, whose even rows meet odd columns.
-        let crossed = self.size.get() % 2 != self.queens % 2;
-        if crossed ^ (colour != Colour::Major) ^ (columns == Parity::Odd) {
+        if self.crossed ^ (colour != Colour::Major) ^ (columns == Parity::Odd) {
             RowSet::R2
         } else {
             RowSet::R1

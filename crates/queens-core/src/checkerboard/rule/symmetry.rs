@@ -12,11 +12,10 @@
 
 use super::half::{Half, Parity, Shape};
 use crate::board::Size;
-use crate::work::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symmetry {
-    /// A puzzle. The dark colour is called major, and every case is counted once, where it lies.
+    /// A puzzle. Every case is counted once, where it lies.
     None,
     /// Odd N. Mirrors keep parities. R1 is the even rows, and only Ce could take its place.
     Odd,
@@ -77,10 +76,10 @@ impl Rival {
 }
 
 impl Symmetry {
-    /// The symmetry of the layer whose major colour has this many queens, if there is such a layer.
-    pub fn of(rule: Rule, n: usize, queens: usize) -> Option<Self> {
+    /// The symmetry of the layer of a plain board whose major colour has this many queens, if there
+    /// is such a layer.
+    pub fn of(n: usize, queens: usize) -> Option<Self> {
         match n % 2 {
-            _ if rule == Rule::AllCasesByMask => (queens % 2 == n % 2).then_some(Self::None),
             _ if 2 * queens < n => None,
             1 => Some(Self::Odd),
             _ if queens % 2 == 1 => None,
