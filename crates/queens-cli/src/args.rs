@@ -7,6 +7,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use queens_core::{Kernel, Method, Puzzle, Size};
+use queens_par::{Error, Runner};
 
 use crate::failure::Outcome;
 use crate::input;
@@ -32,6 +33,13 @@ pub struct Threads {
 impl Threads {
     pub fn get(self) -> NonZeroUsize {
         self.asked.or(self.most).unwrap_or_else(queens_par::cores)
+    }
+
+    /// For a search that gains nothing from more threads than cores.
+    pub fn runner(self) -> Result<Runner, Error> {
+        let cores = queens_par::cores();
+        let threads = self.asked.or(self.most).map_or(cores, |threads| threads.min(cores));
+        Ok(Runner::new(threads, Kernel::best())?)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
+use queens_core::plan::Rule;
 use queens_core::{Method, Plan};
 use queens_par::saved::{Damage, Notice, Records};
 
@@ -56,7 +57,9 @@ pub fn count_command(plan: &Plan, checkpoint: &Path) -> String {
         format!("--board {}", quoted(&checkpoint.to_string_lossy()))
     };
     let by_first_row = if problem.by_first_row { " --by-first-row" } else { "" };
-    let method = if plan.method() == Method::best_for(problem) {
+    let method = if Rule::best_for(problem, plan.method()) != Ok(plan.rule()) {
+        format!(" --rule {}", plan.rule())
+    } else if plan.method() == Method::best_for(problem) {
         String::new()
     } else {
         format!(" --method {}", plan.method())

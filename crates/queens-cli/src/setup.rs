@@ -1,6 +1,7 @@
 //! From the arguments to one validated value: a plan, with a kernel and the threads that fit.
 
 use queens_core::Problem;
+use queens_core::plan::Rule;
 use queens_par::{Counter, Job};
 
 use crate::args::{KernelChoice, MethodChoice, Threads};
@@ -14,6 +15,9 @@ pub struct How {
     /// How to count
     #[arg(long, default_value = "auto")]
     pub method: MethodChoice,
+    /// The rule that a checkpoint names, for a new shard of a count that an earlier release began
+    #[arg(long, conflicts_with = "method")]
+    pub rule: Option<Rule>,
     #[command(flatten)]
     pub kernel: KernelChoice,
     #[command(flatten)]
@@ -37,7 +41,10 @@ impl How {
         supervisor: &Supervisor,
     ) -> Outcome<Setup> {
         let label = human::label(&problem.puzzle);
-        let counter = Counter::new(problem).method(self.method.named()).kernel(self.kernel.named);
+        let counter = Counter::new(problem)
+            .method(self.method.named())
+            .rule(self.rule)
+            .kernel(self.kernel.named);
         let counter = saving(counter.threads(self.threads.get().get()).cancel(supervisor.cancel()));
         let plan = move || counter.job().map(|job| (job.plan.bytes_per_thread(), job));
         let (bytes_per_thread, mut job) =

@@ -41,6 +41,7 @@ use crate::saved::Places;
 pub struct Counter<F = fn(Event)> {
     problem: Problem,
     method: Option<Method>,
+    rule: Option<Rule>,
     kernel: Option<Kernel>,
     threads: Option<NonZeroUsize>,
     places: Places,
@@ -51,8 +52,17 @@ pub struct Counter<F = fn(Event)> {
 impl Counter {
     /// On every core, by the best method and kernel, saving nothing.
     pub fn new(problem: impl Into<Problem>) -> Self {
-        let (method, kernel, threads, places, cancel) = Default::default();
-        Self { problem: problem.into(), method, kernel, threads, places, cancel, progress: |_| {} }
+        let (method, rule, kernel, threads, places, cancel) = Default::default();
+        Self {
+            problem: problem.into(),
+            method,
+            rule,
+            kernel,
+            threads,
+            places,
+            cancel,
+            progress: |_| {},
+        }
     }
 }
 
@@ -71,6 +81,11 @@ impl<F: FnMut(Event)> Counter<F> {
     /// This method. Without one, a saved count keeps its own and a new one takes the faster.
     pub fn method(self, method: impl Into<Option<Method>>) -> Self {
         Self { method: method.into(), ..self }
+    }
+
+    /// This rule, and so its method. It is for a new shard of a count that an earlier release began.
+    pub fn rule(self, rule: impl Into<Option<Rule>>) -> Self {
+        Self { rule: rule.into(), ..self }
     }
 
     /// This kernel. On a plain board it also makes the checkerboard the default method.
@@ -98,8 +113,8 @@ impl<F: FnMut(Event)> Counter<F> {
 
     /// Tells `progress` of every [`Event`].
     pub fn progress<G: FnMut(Event)>(self, progress: G) -> Counter<G> {
-        let Self { problem, method, kernel, threads, places, cancel, .. } = self;
-        Counter { problem, method, kernel, threads, places, cancel, progress }
+        let Self { problem, method, rule, kernel, threads, places, cancel, .. } = self;
+        Counter { problem, method, rule, kernel, threads, places, cancel, progress }
     }
 
     /// Counts.
@@ -113,7 +128,7 @@ impl<F: FnMut(Event)> Counter<F> {
         let for_kernel =
             self.kernel.filter(|_| problem.puzzle.is_plain()).map(|_| Method::Checkerboard);
         let method = || self.method.or(for_kernel).unwrap_or_else(|| Method::best_for(problem));
-        let rule = match self.places.saved_rule(problem, self.method)? {
+        let rule = match self.places.saved_rule(problem, self.method, self.rule)?.or(self.rule) {
             Some(rule) => rule,
             None => Rule::best_for(problem, method())?,
         };

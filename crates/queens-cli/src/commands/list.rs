@@ -1,5 +1,5 @@
-use queens_core::{Kernel, Published, Puzzle, Size, Solution, Solutions};
-use queens_par::{Progress, Runner};
+use queens_core::{Published, Puzzle, Size, Solution, Solutions};
+use queens_par::Progress;
 
 use crate::args::{Board, Threads};
 use crate::draw::text::{Pen, Style};
@@ -127,10 +127,7 @@ impl Args {
         };
         let mut listed = 0;
         // An error of `None` is the limit.
-        let (runner, progress) = (
-            Runner::new(self.threads.get().min(queens_par::cores()), Kernel::best())?,
-            Progress::default(),
-        );
+        let (runner, progress) = (self.threads.runner()?, Progress::default());
         let ended: Result<(), Option<anyhow::Error>> =
             Display::new(show, "Listing").patient().during(&progress, |display| {
                 runner.list_with(&progress, solutions, prepare, |mut batch| {

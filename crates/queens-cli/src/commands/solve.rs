@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use clap::ArgGroup;
-use queens_core::Kernel;
 use queens_core::text::MAX_QUEENS;
-use queens_par::{Progress, Runner};
+use queens_par::Progress;
 
 use super::list::columns;
 use crate::args::Threads;
@@ -42,10 +41,7 @@ impl Args {
     pub fn run(self, show: Show) -> Outcome {
         if let Some(path) = &self.board {
             let puzzle = input::puzzle(path)?;
-            let (runner, progress) = (
-                Runner::new(self.threads.get().min(queens_par::cores()), Kernel::best())?,
-                Progress::default(),
-            );
+            let (runner, progress) = (self.threads.runner()?, Progress::default());
             let solution = Display::new(show, "Solving")
                 .patient()
                 .during(&progress, |_| runner.find(&puzzle, &progress))?

@@ -18,6 +18,11 @@ fn files_of_format_version_1_merge_audit_and_resume() {
             "9 --by-first-row",
             "1 28\n2 30\n3 47\n4 44\n5 54\n6 44\n7 47\n8 30\n9 28\n",
         ),
+        (
+            "first-row-10",
+            "10 --by-first-row",
+            "1 64\n2 48\n3 65\n4 93\n5 92\n6 92\n7 93\n8 65\n9 48\n10 64\n",
+        ),
         ("puzzle-checkerboard", "--board given", "252\n"),
         ("puzzle-backtrack", "--board blocked", "454376\n"),
     ] {

@@ -174,3 +174,26 @@ fn the_shards_of_an_audit_cover_its_sample() {
     assert_eq!(audits.iter().filter(|audit| audit["passed"] == false).count(), 1);
     home.run("audit right --shard 1/3").refuses("--seed");
 }
+
+#[test]
+fn shards_by_first_row_are_finished_by_the_rule_that_they_began_with() {
+    let columns = "1 64\n2 48\n3 65\n4 93\n5 92\n6 92\n7 93\n8 65\n9 48\n10 64\n";
+    for how in ["--method checkerboard", "--rule all-cases-by-mask"] {
+        let home = Home::new();
+        run_shards(&home, &format!("10 --by-first-row {how}"), &["1/2"]);
+        let ran = home.run("merge 1of2").exits(3).says(how);
+        let command = ran.err.lines().last().unwrap().trim().strip_prefix("queens ").unwrap();
+        home.run(command).gives("");
+        home.run("merge 1of2 shard-2-of-2.jsonl").gives(columns);
+    }
+}
+
+#[test]
+fn a_rule_must_exist_hold_and_be_that_of_the_checkpoint() {
+    let home = Home::new();
+    home.run("count 8 --rule best").refuses("no rule `best`");
+    home.run("count 8 --rule other-colour-by-mask").refuses("does not hold");
+    run_shards(&home, "10 --by-first-row --method checkerboard", &["1/2"]);
+    home.run("count 10 --by-first-row --rule all-cases-by-mask --checkpoint 1of2")
+        .refuses("other-colour-by-mask");
+}

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::cases::{Cases, ColourWork, Pool};
+use super::cases::Cases;
+use super::colour_work::{ColourWork, Pool};
 use super::join::Joiner;
 use super::join::cells::Cells;
 use super::join::table::Arena;
@@ -41,9 +42,8 @@ impl Prepared<'_> {
 
     /// The fewest pools that a band has of either colour.
     pub fn fewest_pools(&self) -> usize {
-        let (strategy, pairs) = (self.cases.strategy, &self.major.pairs);
-        let major = (pairs.len() / strategy.groups).div_ceil(strategy.pools[0]);
-        major.min(pairs[0].len().div_ceil(strategy.pools[1]))
+        let (strategy, [others, sets]) = (self.cases.strategy, self.major.sets());
+        (sets / strategy.groups).div_ceil(strategy.pools[0]).min(others.div_ceil(strategy.pools[1]))
     }
 
     /// A function that gives the share of the batch that a pool takes.
@@ -54,7 +54,8 @@ impl Prepared<'_> {
         let entry = Colour::BOTH.map(|of| time::entry(cases.layer, of) / parts[of] as f64);
         let cost = move |of: &ColourWork, pool: &Pool| of.counted(pool) as f64 * entry[of.colour];
         let whole = |of: &ColourWork| {
-            cost(of, &Pool { probing: 0..of.pairs[0].len(), sliced: 0..of.pairs.len(), band })
+            let [probing, sliced] = of.sets().map(|sets| 0..sets);
+            cost(of, &Pool { probing, sliced, band })
         };
         let all = whole(major) + minors.iter().map(|(_, minor)| whole(minor)).sum::<f64>();
         let share = self.share_of_lanes(band) / all;
@@ -86,9 +87,8 @@ impl Vectorised for Band<'_, '_> {
         let (Prepared { cases, major, minors }, Scratch { arena, cells, joiner }) =
             (prepared, scratch);
         let (groups, [major_pool, minor_pool]) = (cases.strategy.groups, cases.strategy.pools);
-        let (band, group, sets) = (number / groups, number % groups, major.pairs.len());
-        let (group, others) =
-            (group * sets / groups..(group + 1) * sets / groups, major.pairs[0].len());
+        let (band, group, [others, sets]) = (number / groups, number % groups, major.sets());
+        let group = group * sets / groups..(group + 1) * sets / groups;
         // In a puzzle, the bound on spreads may rule out every pair of an area that has a cost.
         let Some(share) = prepared.shares(band) else {
             return on_progress(prepared.share_of_lanes(band) / groups as f64);
@@ -97,7 +97,7 @@ impl Vectorised for Band<'_, '_> {
         let joiner = joiner.get_or_insert_with(|| Box::new(Joiner::new(simd)));
         let joiner: &mut Joiner<S> = joiner.downcast_mut().expect("it is of this kernel");
 
-        let [major_rows, minor_rows] = Colour::BOTH.map(|of| cases.table_rows::<S>(of));
+        let [major_rows, minor_rows] = Colour::BOTH.map(|of| cases.rows_a_pair::<S>(of));
         let sizes = [
             [group.len().div_ceil(major_pool) * others, major_pool * major_rows],
             [sets, minor_pool * minor_rows],
@@ -113,22 +113,22 @@ impl Vectorised for Band<'_, '_> {
         };
 
         for (number, pool) in pools(0..others, group.clone(), major_pool) {
-            cases.list(simd, major, &pool, cells);
+            major.list(simd, cases, &pool, cells);
             let tables = &mut kept[number * others..][..others];
-            cases.join(joiner, major, (&pool, cells), tables, on_progress)?;
+            major.join(joiner, cases, (&pool, cells), tables, on_progress)?;
             on_progress(share(major, &pool))?;
         }
         for alike in minors.chunk_by(|(_, a), (_, b)| a.slices_like(b)) {
             for (_, pool) in pools(group.clone(), 0..others, minor_pool) {
-                cases.list(simd, &alike[0].1, &pool, cells);
+                alike[0].1.list(simd, cases, &pool, cells);
                 for &(sum, ref minor) in alike {
-                    cases.join(joiner, minor, (&pool, cells), &mut current, on_progress)?;
+                    minor.join(joiner, cases, (&pool, cells), &mut current, on_progress)?;
                     for (place, sliced) in pool.sliced.clone().enumerate() {
                         for (at, probing) in group.clone().enumerate() {
+                            let Some(pair) = minor.pair(cases, [probing, sliced]) else { continue };
                             let major = (&kept[at / major_pool * others + sliced], at % major_pool);
                             let tables = [major, (&current[probing], place)];
-                            sums[sum] = sums[sum]
-                                + cases.weigh(simd, minor, [probing, sliced], band, tables);
+                            sums[sum] = sums[sum] + cases.weigh(simd, pair, band, tables);
                         }
                     }
                     on_progress(share(minor, &pool))?;

@@ -1,11 +1,14 @@
 //! One area of a layer: its probes are built once, and then meet band after band of the sliced cells.
 
+use std::ops::Range;
 use std::time::Instant;
 
 use fastrand::Rng;
 
 use super::band::{Band, Prepared, Scratch};
-use super::cases::{Cases, Portion};
+use super::cases::Cases;
+use super::colour_work::ColourWork;
+use super::join::probes::Slice;
 use super::model::strategy::Strategy;
 use super::model::time;
 use super::rule::layer::{Colour, Layer};
@@ -16,7 +19,9 @@ use crate::work::{Area, OnProgress, Sixths, Stopped};
 pub(crate) struct Batch<'a> {
     pub(super) layer: &'a Layer,
     pub(super) area: Area,
-    pub(super) portion: Portion,
+    pub(super) slice: Slice,
+    /// For an audit, only these probing sets and lanes.
+    pub(super) window: Option<[Range<usize>; 2]>,
     pub(super) strategy: Strategy,
     pub(super) kernel: Kernel,
     /// One for each part that it is counted for.
@@ -44,15 +49,16 @@ impl<'a> Batch<'a> {
     pub fn prepare(self, on_progress: OnProgress) -> Result<Bands<'a>, Stopped> {
         let Self { layer, ref area, .. } = self;
         let strategy = self.strategy.within(layer, area);
-        let cases = Cases::new(layer, area, &self.portion, strategy, self.kernel.bytes());
-        let (major, mut minors) = (cases.colour(Colour::Major, None, on_progress)?, Vec::new());
+        let cases = Cases::new(layer, area, self.window.clone(), strategy, self.kernel.bytes());
+        let (major, mut minors) =
+            (ColourWork::new(&cases, Colour::Major, None, self.slice, on_progress)?, Vec::new());
         for slide in layer.slides_within(area) {
             for (number, subtotal) in self.subtotals.iter().enumerate() {
                 let first_queen = subtotal.first_queen.filter(|_| !layer.first_columns.is_empty());
-                minors.push((
-                    number,
-                    cases.colour(Colour::Minor { slide }, first_queen, on_progress)?,
-                ));
+                let colour = Colour::Minor { slide };
+                let minor =
+                    ColourWork::new(&cases, colour, first_queen, Slice::WHOLE, on_progress)?;
+                minors.push((number, minor));
             }
         }
         Ok(Bands { batch: self, prepared: Prepared { cases, major, minors } })
@@ -68,7 +74,7 @@ impl<'a> Batch<'a> {
     ) -> Result<f64, Stopped> {
         /// About the nanoseconds of joining that are enough for one sample.
         const ENOUGH: f64 = 5e8;
-        let cost = time::area(self.layer, &self.area) / self.portion.slices as f64;
+        let cost = time::area(self.layer, &self.area) / self.slice.of as f64;
         let (share, started) = (self.share, Instant::now());
         let bands = &self.prepare(on_progress)?;
         let preparation = started.elapsed().as_secs_f64();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::batch::{Batch, Subtotal};
-use super::cases::Portion;
+use super::join::probes::Slice;
 use super::model::memory::Bytes;
 use super::model::strategy::Strategy;
 use super::model::time;
@@ -118,11 +118,19 @@ impl Checkerboard {
             .collect();
         let whole: f64 = areas.iter().map(|(cost, ..)| cost).sum();
         let batches = |(cost, area, slices): (f64, Area, usize)| {
-            (0..slices).map(move |slice| {
-                let (portion, share) =
-                    (Portion { slice, slices, ..Portion::WHOLE }, cost / whole / slices as f64);
+            (0..slices).map(move |number| {
+                let (slice, share) = (Slice { number, of: slices }, cost / whole / slices as f64);
                 let subtotals = squares.iter().map(|square| self.subtotal(square.layer)).collect();
-                Batch { layer, area: area.clone(), portion, strategy, kernel, subtotals, share }
+                Batch {
+                    layer,
+                    area: area.clone(),
+                    slice,
+                    window: None,
+                    strategy,
+                    kernel,
+                    subtotals,
+                    share,
+                }
             })
         };
         areas.into_iter().flat_map(batches).collect()

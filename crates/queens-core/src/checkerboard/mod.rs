@@ -16,6 +16,7 @@
 mod band;
 mod batch;
 mod cases;
+mod colour_work;
 mod fold;
 mod join;
 mod layers;

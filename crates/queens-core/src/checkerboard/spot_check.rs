@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::band::Scratch;
 use super::batch::{Batch, Subtotal};
-use super::cases::Portion;
+use super::join::probes::Slice;
 use super::layers::Checkerboard;
 use super::model::strategy::Strategy;
 use super::model::time::mean_cell;
@@ -59,14 +59,19 @@ impl Checkerboard {
             start..all.min(start + len.next_multiple_of(step))
         });
 
-        let (area, portion) = (
-            pair.map(|of| of.rank..of.rank + 1),
-            Portion { window: Some(window.clone()), ..Portion::WHOLE },
-        );
+        let (area, window) = (pair.map(|of| of.rank..of.rank + 1), Some(window.clone()));
         let subtotal = Subtotal { images: 1, ..self.subtotal(square.layer) };
-        let bands =
-            Batch { layer, area, portion, strategy, kernel, subtotals: vec![subtotal], share: 0.0 }
-                .prepare(on_progress)?;
+        let bands = Batch {
+            layer,
+            area,
+            slice: Slice::WHOLE,
+            window,
+            strategy,
+            kernel,
+            subtotals: vec![subtotal],
+            share: 0.0,
+        }
+        .prepare(on_progress)?;
         let scratch = &mut Scratch::default();
         let joined = (0..bands.len())
             .map(|band| Ok(bands.count(band, scratch, on_progress)?[0]))

@@ -1,6 +1,6 @@
-use super::cases::Portion;
 use super::fold::Fold;
 use super::join::Join;
+use super::join::probes::Slice;
 use super::model::strategy::Strategy;
 use super::rule::half::Parity;
 use super::*;
@@ -70,12 +70,9 @@ fn every_join_kernel_side_fold_and_pool_gives_every_unit_the_same_subtotal() {
 fn a_pair_of_row_sets_is_the_sum_of_its_slices() {
     for board in boards() {
         for square in squares(&board).map(|square| RankSquare { side: 1, ..square }) {
-            let slice = |slice| {
+            let slice = |number| {
                 let whole = board.batches(&[square], Kernel::best(), Orientation::Usual).pop()?;
-                Some(subtotal(Batch {
-                    portion: Portion { slice, slices: 3, window: None },
-                    ..whole
-                }))
+                Some(subtotal(Batch { slice: Slice { number, of: 3 }, ..whole }))
             };
             assert_eq!((0..3).filter_map(slice).sum::<Sixths>(), count(&board, square), "{square}");
         }

@@ -1,3 +1,4 @@
+use queens_core::plan::Rule;
 use queens_core::{Kernel, Method, Plan, Problem, Puzzle, Solver, Square, Stopped};
 
 use crate::size;
@@ -54,7 +55,18 @@ fn dealt() -> impl Iterator<Item = Plan> {
     let by_first_row = Problem { by_first_row: true, ..size(18).into() };
     let problems =
         [20, 23, 26].map(|n| size(n).into()).into_iter().chain([puzzle.into(), by_first_row]);
-    problems.flat_map(|problem| Method::ALL.map(|method| Plan::new(problem.clone(), method)))
+    let plans = |problem: Problem| {
+        let checkerboard = if problem.by_first_row {
+            Ok(Rule::AllCasesByMask)
+        } else {
+            Rule::best_for(&problem, Method::Checkerboard)
+        };
+        [
+            Plan::new(problem.clone(), Method::Backtrack),
+            Plan::by_rule(problem, checkerboard.unwrap()).unwrap(),
+        ]
+    };
+    problems.flat_map(plans)
 }
 
 /// Shards are dealt from the units in their order, and may be run by different releases. These are the
@@ -74,4 +86,12 @@ fn shares_never_change() {
         0x2eb4f750fcf0fbf4,
     ];
     assert_eq!(dealt().map(|plan| fingerprint(&plan)).collect::<Vec<_>>(), first_release);
+}
+
+/// The same for the rule that release 0.3.0 added.
+#[test]
+fn shares_by_first_row_never_change() {
+    let plans = [18, 21]
+        .map(|n| Plan::new(Problem { by_first_row: true, ..size(n).into() }, Method::Checkerboard));
+    assert_eq!(plans.map(|plan| fingerprint(&plan)), [0x5a64e0415e5c8cf, 0x6c2f9446db56c973]);
 }

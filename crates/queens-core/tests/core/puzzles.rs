@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use queens_core::plan::Orientation;
+use queens_core::plan::{Orientation, Part, RankSquare, Rule};
 use queens_core::{Kernel, Method, Plan, Problem, Puzzle, Solutions, Solver, Square, Tally, solve};
 
 use crate::{seeded, size};
@@ -51,21 +51,24 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn both_methods_and_orientations_agree_with_a_naive_count(puzzle in puzzles(), by_first_row: bool, kernel in prop::sample::select(Kernel::available())) {
+    fn all_rules_and_orientations_agree_with_a_naive_count(puzzle in puzzles(), by_first_row: bool, kernel in prop::sample::select(Kernel::available())) {
         let all = naive(&puzzle);
         let by_column = (0..puzzle.size().get() as u8).map(|at| all.iter().filter(|board| board[0] == at).count() as u128);
         let by_column = by_first_row.then(|| by_column.collect());
-        for (method, orientation) in Method::ALL.into_iter().flat_map(|of| [(of, Orientation::Usual), (of, Orientation::Swapped)]) {
-            let plan = Plan::new(Problem { puzzle: puzzle.clone(), by_first_row }, method);
+        for (rule, orientation) in Rule::ALL.into_iter().flat_map(|of| [(of, Orientation::Usual), (of, Orientation::Swapped)]) {
+            let Ok(plan) = Plan::by_rule(Problem { puzzle: puzzle.clone(), by_first_row }, rule) else { continue };
             let (mut solver, mut tally) = (Solver::new(&plan, kernel).by(orientation), Tally::new(&plan));
             for unit in plan.units() {
                 prop_assert!(plan.knows(&unit.part) && unit.cost > 0.0);
                 let piece = solver.spot_check(&unit.part, 1, &mut |_| Ok(())).unwrap();
                 prop_assert!(piece.is_none_or(|[usual, recounted]| usual == recounted));
-                tally.add(&unit.part, solver.solve(&unit.part, &mut |_| Ok(())).unwrap());
+            }
+            for bundle in plan.bundles(plan.units()) {
+                let subtotals = solver.solve_bundle(bundle, &mut |_| Ok(())).unwrap();
+                bundle.iter().zip(subtotals).for_each(|(unit, subtotal)| tally.add(&unit.part, subtotal));
             }
             let count = tally.count().unwrap();
-            prop_assert_eq!(count.solutions, all.len() as u128, "{} {:?}", method, orientation);
+            prop_assert_eq!(count.solutions, all.len() as u128, "{} {:?}", rule, orientation);
             prop_assert_eq!(&count.by_first_row, &by_column);
         }
     }
@@ -167,5 +170,45 @@ fn wide_puzzles_agree_with_a_naive_search_in_lanes_of_every_width() {
                 all.len() as u128
             );
         }
+    }
+}
+
+/// The parts of `other-colour-by-mask`, as `docs/checkpoints.md` defines them.
+#[test]
+fn a_part_by_first_row_holds_the_solutions_that_it_names() {
+    let mut puzzle = Puzzle::from(size(10));
+    puzzle.block(Square { row: 3, column: 4 });
+    for puzzle in [size(9).into(), size(10).into(), puzzle] {
+        let (n, all) = (puzzle.size().get(), naive(&puzzle));
+        let name = |board: &Vec<u8>| {
+            let is_other = |&row: &usize| (row + usize::from(board[row] + board[0])) % 2 == 1;
+            let masks = [0, 1].map(|first| {
+                (first..n).step_by(2).filter(is_other).map(|row| 1 << (row / 2)).sum::<u16>()
+            });
+            let rank =
+                |mask: u16| (0..mask).filter(|less| less.count_ones() == mask.count_ones()).count();
+            (
+                Some(board[0]),
+                (0..n).filter(is_other).count() as u8,
+                masks.map(|mask| rank(mask) as u16),
+            )
+        };
+        let plan =
+            Plan::new(Problem { puzzle: puzzle.clone(), by_first_row: true }, Method::Checkerboard);
+        let (mut solver, mut found) = (Solver::new(&plan, Kernel::best()), 0);
+        for unit in plan.units() {
+            let Part::Ranks(whole) = unit.part else { unreachable!() };
+            let column = whole.layer.first_column;
+            let images = if puzzle.is_plain() && column != Some(n as u8 / 2) { 2 } else { 1 };
+            for corner in (0..whole.side.pow(2)).map(|at| [at / whole.side, at % whole.side]) {
+                let named =
+                    all.iter().filter(|board| name(board) == (column, whole.layer.queens, corner));
+                let part = Part::Ranks(RankSquare { corner, side: 1, ..whole });
+                let subtotal = solver.solve(&part, &mut |_| Ok(())).unwrap();
+                assert_eq!(subtotal.0, 6 * images * named.count() as u128, "{part}");
+                found += subtotal.0;
+            }
+        }
+        assert_eq!(found, 6 * all.len() as u128);
     }
 }

@@ -35,14 +35,18 @@ impl Places {
         &self,
         problem: &Problem,
         method: Option<Method>,
+        rule: Option<Rule>,
     ) -> Result<Option<Rule>, Error> {
-        let is_wanted = |rule: &Rule| method.is_none_or(|method| method == rule.method());
+        let is_wanted = |saved: &Rule| match rule {
+            Some(rule) => rule == *saved,
+            None => method.is_none_or(|method| method == saved.method()),
+        };
         if let Some(file) = &self.named
             && let Some(header) = header(file)?
         {
             if header.problem != *problem || !is_wanted(&header.rule) {
-                let wanted = Rule::best_for(problem, method.unwrap_or(header.rule.method()))?;
-                let wanted = Header::new(problem, wanted, None);
+                let best = || Rule::best_for(problem, method.unwrap_or(header.rule.method()));
+                let wanted = Header::new(problem, rule.map_or_else(best, Ok)?, None);
                 return Err(Error::unusable(
                     file,
                     format!("it is for {header}, and this count is {wanted}"),

@@ -148,11 +148,8 @@ impl Args {
         let mut trials = Vec::new();
         for method in methods {
             let threads = Threads { asked: self.threads.iter().copied().max(), most: None };
-            let Setup { job, .. } = How { method, kernel: self.kernel, threads }.setup(
-                problem.clone(),
-                |counter| counter,
-                supervisor,
-            )?;
+            let Setup { job, .. } = How { method, rule: None, kernel: self.kernel, threads }
+                .setup(problem.clone(), |counter| counter, supervisor)?;
             let doublings = (0..)
                 .filter_map(|power| NonZeroUsize::new(1 << power))
                 .take_while(|&threads| threads < job.threads);

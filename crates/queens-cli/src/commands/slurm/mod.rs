@@ -71,14 +71,13 @@ impl Args {
     pub fn run(self, show: Show) -> Outcome {
         let options = Options::new(&self.sbatch_options)?;
         let problem = Problem { puzzle: self.board.puzzle()?, by_first_row: self.by_first_row };
-        // A run that has begun keeps its method.
+        // A run that has begun keeps its rule.
         let begun =
             checkpoints(&self.dir.join(SHARDS))?.into_iter().find_map(|file| header(&file).ok()?);
-        let method = self
-            .method
-            .named()
-            .or(begun.filter(|begun| begun.problem == problem).map(|begun| begun.rule.method()));
-        let plan = Counter::new(problem.clone()).method(method).job()?.plan;
+        let method = self.method.named();
+        let rule = begun.filter(|begun| begun.problem == problem).map(|begun| begun.rule);
+        let rule = rule.filter(|rule| method.is_none_or(|method| method == rule.method()));
+        let plan = Counter::new(problem.clone()).method(method).rule(rule).job()?.plan;
         let folder = self
             .make_folder()
             .with_context(|| format!("cannot use {}", self.dir.display()))
@@ -166,15 +165,12 @@ impl Args {
         if !options.has("time", &["SBATCH_TIMELIMIT"]) {
             let how = How {
                 method: MethodChoice::Auto,
+                rule: Some(plan.rule()),
                 kernel: KernelChoice { named: None },
                 threads: Threads::default(),
             };
             let supervisor = Supervisor::new(show)?;
-            let setup = how.setup(
-                plan.problem().clone(),
-                |counter| counter.method(plan.method()),
-                &supervisor,
-            )?;
+            let setup = how.setup(plan.problem().clone(), |counter| counter, &supervisor)?;
             let shard =
                 Report::sample(setup, Duration::from_secs(1), Some(self.shards), &supervisor)?
                     .shard

@@ -51,7 +51,7 @@ impl Scripts<'_> {
     /// because the last one of an array has the number of the whole array.
     fn count(&self, requests: &str) -> String {
         let problem = self.plan.problem();
-        let (n, method, shards) = (problem.puzzle.size(), self.plan.method(), self.shards);
+        let (n, rule, shards) = (problem.puzzle.size(), self.plan.rule(), self.shards);
         let board =
             if problem.puzzle.is_plain() { n.to_string() } else { format!("--board {PUZZLE}") };
         let by_first_row = if problem.by_first_row { " --by-first-row" } else { "" };
@@ -74,7 +74,7 @@ records() {{ cat "$file" 2>/dev/null | grep -c '"part"'; }}
 before=$(records) told=
 trap 'told=time' USR1
 trap 'told=${{told:-stop}}' TERM INT
-{program} count {board}{by_first_row} --method {method} --progress always \
+{program} count {board}{by_first_row} --rule {rule} --progress always \
   --max-threads "${{SLURM_CPUS_PER_TASK:-${{SLURM_CPUS_ON_NODE:-1}}}}" \
   --shard "$shard/{shards}" --checkpoint "$file" &
 [ -n "$told" ] || wait $!

@@ -16,8 +16,8 @@ use fearless_simd::prelude::*;
 
 use super::packing::{Packing, PairMasks};
 use super::planes::{ABSENT, block_len};
-use super::pool::Pool;
 use super::stream::{MAX_RUN, Probe, Stream};
+use super::survivors::Survivors;
 use super::table::{self, Adder, SPILL_AT, Table};
 
 const _: () = assert!(cfg!(target_endian = "little"), "lanes are laid out low byte first");
@@ -44,7 +44,7 @@ impl<S: Simd> Packing<S> for Dense {
     }
 
     #[inline(always)]
-    fn pack(&mut self, survivors: &mut Pool) -> usize {
+    fn pack(&mut self, survivors: &mut Survivors) -> usize {
         let (mut cell, mut slot, mut last) = (u32::MAX, 0, 0);
         let mut slots = &mut self.slots[..];
         for (&placement, &tag) in survivors.diagonals[..survivors.len].iter().zip(&survivors.tags) {
@@ -61,7 +61,14 @@ impl<S: Simd> Packing<S> for Dense {
     }
 
     #[inline(always)]
-    fn slots(&mut self, simd: S, _: &Pool, _: &Range<usize>, block: usize, bit: usize) -> S::u64s {
+    fn slots(
+        &mut self,
+        simd: S,
+        _: &Survivors,
+        _: &Range<usize>,
+        block: usize,
+        bit: usize,
+    ) -> S::u64s {
         let block = &mut self.slots[block * block_len::<S>()..][..block_len::<S>()];
         let slots = &mut block[(bit % 8 * 8 + bit / 8) * S::u64s::LEN..][..S::u64s::LEN];
         let vector = S::u64s::from_slice(simd, slots);

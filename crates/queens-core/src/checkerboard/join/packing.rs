@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::pool::Pool;
 use super::stream::Stream;
+use super::survivors::Survivors;
 use super::table::Table;
 
 /// By pair number, the survivors that two queens leave alone, `D` levels deep.
@@ -24,13 +24,13 @@ pub(super) trait Packing<S: Simd> {
     fn tag(first_row: usize, lane: usize) -> u32;
 
     /// Lays the survivors out in slots, and says how many levels those take.
-    fn pack(&mut self, survivors: &mut Pool) -> usize;
+    fn pack(&mut self, survivors: &mut Survivors) -> usize;
 
     /// The slots that end up in one bit of the lanes of a block, which is one of those of a `pass`.
     fn slots(
         &mut self,
         simd: S,
-        survivors: &Pool,
+        survivors: &Survivors,
         pass: &Range<usize>,
         block: usize,
         bit: usize,

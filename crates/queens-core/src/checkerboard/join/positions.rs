@@ -20,12 +20,10 @@ static OF_BYTE: [[u16; 8]; 256] = {
     positions
 };
 
-/// Each byte writes eight positions, however many it has.
-pub(super) type Room = [u16; ROUND + 8];
-
 /// A list of positions below [`ROUND`].
 pub(super) struct Positions<'a, S: Simd> {
-    list: &'a mut Room,
+    /// Each byte writes eight positions, however many it has.
+    list: &'a mut [u16; ROUND + 8],
     len: usize,
     /// The position of the next bit, in every lane.
     next: u16x8<S>,
@@ -33,19 +31,20 @@ pub(super) struct Positions<'a, S: Simd> {
 
 impl<'a, S: Simd> Positions<'a, S> {
     #[inline(always)]
-    pub fn new(simd: S, list: &'a mut Room) -> Self {
+    pub fn new(simd: S, room: &'a mut Vec<u16>) -> Self {
+        room.resize(ROUND + 8, 0);
+        let list = room.first_chunk_mut().expect("there is room");
         Self { list, len: 0, next: u16x8::splat(simd, 0) }
     }
 
-    /// Lists the set bits among the first `used` of a mask, and moves on by `stride` bits.
+    /// Lists the set bits of the next mask.
     #[inline(always)]
-    pub fn push(&mut self, mask: u64, used: usize, stride: usize) {
-        for byte in 0..used.div_ceil(8) {
-            let bits = (mask >> (8 * byte)) as u8;
+    pub fn push(&mut self, mask: u32) {
+        for bits in mask.to_le_bytes() {
             let listed = u16x8::load_array_ref(self.next.simd, &OF_BYTE[usize::from(bits)]);
             (listed + self.next).store_slice(&mut self.list[self.len % ROUND..][..8]);
             self.len += bits.count_ones() as usize;
-            self.next += if 8 * byte + 8 < used { 8 } else { (stride - 8 * byte) as u16 };
+            self.next += 8;
         }
     }
 

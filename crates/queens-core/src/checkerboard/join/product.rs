@@ -205,7 +205,8 @@ mod tests {
             let run = |places| {
                 [Run { places, factors: Symmetry::Even.first_factors(shape), is_single: false }]
             };
-            for lane in 0..width {
+            // A tall tile is tried in one even and one odd lane.
+            for lane in (0..width).take(if self.sets > 100 { 2 } else { width }) {
                 let expected = [0, 1].map(|images| {
                     let product = |&[own, image]: &[u16; 2]| {
                         let entry = |of: &Vec<usize>| {
@@ -237,7 +238,7 @@ mod tests {
     #[test]
     fn the_largest_tile_does_not_wrap() {
         for highest in [127..128, 65_535..65_536] {
-            Kernel::best().run(Tiles { ranges: [&[highest.clone()], &[highest]], sets: 12_870 });
+            Kernel::best().run(Tiles { ranges: [std::slice::from_ref(&highest); 2], sets: 12_870 });
         }
     }
 }

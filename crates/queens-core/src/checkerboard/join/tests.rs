@@ -6,7 +6,7 @@ use fastrand::Rng;
 use fearless_simd::Simd;
 
 use super::cells::Cells;
-use super::probes::{Probes, Wanted};
+use super::probes::{Probes, Slice};
 use super::stream::ProbingSet;
 use super::table::{self, Arena, Table};
 use super::*;
@@ -131,13 +131,7 @@ fn compare(
 
     let lattice = |[rows, columns]: [Parity; 2]| Lattice::new(size, &open, rows, columns);
     let probes = unstoppable(|on_progress| {
-        Probes::new(
-            &lattice(probing),
-            sets.clone(),
-            &x_sets,
-            Wanted { half: false, slice: [0, 1] },
-            on_progress,
-        )
+        Probes::new(&lattice(probing), sets.clone(), &x_sets, false, Slice::WHOLE, on_progress)
     });
     let mut cells = Cells::default();
     cells.list(&lattice(sliced), sliced_rows, y_sets.iter().copied(), false);

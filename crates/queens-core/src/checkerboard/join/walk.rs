@@ -7,15 +7,15 @@ use fearless_simd::prelude::*;
 use super::cells::Cells;
 use super::packing::{Packing, PairMasks};
 use super::planes::{self, block_len};
-use super::pool::Pool;
 use super::probes::{Probes, Tree};
 use super::stream::LatticeSquare;
+use super::survivors::Survivors;
 use super::table::{self, Table};
 use crate::work::{OnProgress, Stopped};
 
 pub(crate) struct Walk<S: Simd, P> {
-    /// The survivors at each level of the tree.
-    pools: Vec<Pool>,
+    /// The survivors at each depth of the tree.
+    lists: Vec<Survivors>,
     leaf: Leaf<S, P>,
 }
 
@@ -39,7 +39,7 @@ struct Target<'a, 't, 'm, S> {
 impl<S: Simd, P: Packing<S>> Walk<S, P> {
     pub fn new(simd: S, packing: P) -> Self {
         let (safe, masks) = Default::default();
-        Self { pools: Vec::new(), leaf: Leaf { simd, packing, bytes: 0, safe, masks } }
+        Self { lists: Vec::new(), leaf: Leaf { simd, packing, bytes: 0, safe, masks } }
     }
 
     /// Joins `probes` with `cells`, whose first tile starts at `first_row` in each table.
@@ -54,17 +54,17 @@ impl<S: Simd, P: Packing<S>> Walk<S, P> {
     ) -> Result<(), Stopped> {
         let lanes = table::lanes::<S>();
         self.leaf.bytes = probes.bytes;
-        self.pools.resize_with(self.pools.len().max(probes.depth + 1), Pool::default);
+        self.lists.resize_with(self.lists.len().max(probes.depth + 1), Survivors::default);
         let tags = (0..).map(|cell| P::tag(cell / lanes * height, cell % lanes));
         let cells = cells.1.map(|cell| cells.0.get(cell));
-        self.pools[0].fill(cells.zip(tags));
+        self.lists[0].fill(cells.zip(tags));
 
         let mut target = Target { tables, first_row };
         for tree in &probes.trees {
             self.leaf.descend(
                 tree,
                 0,
-                &mut self.pools[..=probes.depth],
+                &mut self.lists[..=probes.depth],
                 &mut target,
                 on_progress,
             )?;
@@ -78,27 +78,27 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         &mut self,
         tree: &Tree,
         node: usize,
-        pools: &mut [Pool],
+        lists: &mut [Survivors],
         target: &mut Target<S>,
         on_progress: OnProgress,
     ) -> Result<(), Stopped> {
-        let (pool, deeper) = pools.split_first_mut().expect("a pool for each level");
-        if pool.len == 0 {
+        let (survivors, deeper) = lists.split_first_mut().expect("a list for each depth");
+        if survivors.len == 0 {
             return Ok(());
         } else if deeper.is_empty() {
-            self.join(tree, node, pool, target);
+            self.join(tree, node, survivors, target);
             return Ok(());
         }
         on_progress(0.0)?;
         let mut branch = node + 1;
         self.simd.vectorize(
             #[inline(always)]
-            || pool.face::<S>(tree.nodes[branch].queen),
+            || survivors.face::<S>(tree.nodes[branch].queen),
         );
         while branch < tree.nodes[node].next as usize {
             self.simd.vectorize(
                 #[inline(always)]
-                || deeper[0].filter(self.simd, pool, tree.nodes[branch].queen),
+                || deeper[0].filter(self.simd, survivors, tree.nodes[branch].queen),
             );
             self.descend(tree, branch, deeper, target, on_progress)?;
             branch = tree.nodes[branch].next as usize;
@@ -106,7 +106,13 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         Ok(())
     }
 
-    fn join(&mut self, tree: &Tree, node: usize, survivors: &mut Pool, target: &mut Target<S>) {
+    fn join(
+        &mut self,
+        tree: &Tree,
+        node: usize,
+        survivors: &mut Survivors,
+        target: &mut Target<S>,
+    ) {
         let levels = self.simd.vectorize(
             #[inline(always)]
             || self.packing.pack(survivors),
@@ -136,7 +142,7 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
         first_block: usize,
         tree: &Tree,
         node: usize,
-        survivors: &Pool,
+        survivors: &Survivors,
         target: &mut Target<S>,
     ) {
         let Self { simd, ref mut packing, bytes, ref mut safe, ref mut masks } = *self;
@@ -156,7 +162,8 @@ impl<S: Simd, P: Packing<S>> Leaf<S, P> {
                         bytes,
                         &mut planes,
                     );
-                    let bits = if P::LEVELS == 1 { u64::MAX } else { u64::MAX / 17 };
+                    let bits =
+                        if P::LEVELS == 1 { u64::MAX } else { u64::from_le_bytes([0x0f; 8]) };
                     for &(square, [rising, falling]) in &tree.squares {
                         let attacked =
                             planes[usize::from(rising) % 64] | planes[usize::from(falling) % 64];

@@ -14,7 +14,7 @@ use crate::work::Area;
 const PROBE: f64 = 4.6;
 const PROBE_A_DEPTH_SQUARED: f64 = 0.08;
 
-/// A sliced placement: in its cell, in the pools and in the slots.
+/// A sliced placement: in its cell, among the survivors and in the slots.
 const SLICED_PLACEMENT: f64 = 48.0;
 
 /// The abundance of the rows that the major colour leaves. They vary less than its own.

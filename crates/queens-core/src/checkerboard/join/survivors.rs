@@ -10,16 +10,17 @@ use crate::checkerboard::rule::lattice::Diagonals;
 ///
 /// The lists go on for a whole round past `len`, and begin that part with absent placements.
 #[derive(Default)]
-pub(crate) struct Pool {
+pub(crate) struct Survivors {
     pub(super) diagonals: Vec<u64>,
     pub(super) tags: Vec<u32>,
     pub(super) len: usize,
     /// By placement, the squares of one row that it attacks, from the first that is asked for.
     attacks: Vec<u16>,
     first_square: Diagonals,
+    positions: Vec<u16>,
 }
 
-/// The absent placements after a pool: as many as a filter tests at a time.
+/// The absent placements after the list: as many as a filter tests at a time.
 const STEP: usize = 32;
 
 /// Only the widest kernel compresses eight placements in one instruction.
@@ -27,7 +28,7 @@ const fn compresses<S: Simd>() -> bool {
     S::u64s::LEN == 8
 }
 
-impl Pool {
+impl Survivors {
     pub fn fill<'a>(&mut self, cells: impl Iterator<Item = (&'a [Diagonals], u32)>) {
         self.diagonals.clear();
         self.tags.clear();
@@ -90,16 +91,16 @@ impl Pool {
     #[inline(always)]
     fn gather<S: Simd>(&mut self, simd: S, from: &Self, queen: Diagonals) -> usize {
         let square = 1u16 << (queen.ends()[0] - from.first_square.ends()[0]);
-        let (room, mut kept) = (&mut [0; _], 0);
+        let mut kept = 0;
         for (round, attacks) in
             from.attacks[..from.len.next_multiple_of(STEP)].chunks(ROUND).enumerate()
         {
-            let mut alive = Positions::new(simd, room);
+            self.make_room(kept);
+            let mut alive = Positions::new(simd, &mut self.positions);
             for attacks in attacks.as_chunks::<STEP>().0 {
                 let spared = (u16x32::load_array_ref(simd, attacks) & square).simd_eq(0);
-                alive.push(spared.to_bitmask(), STEP, STEP);
+                alive.push(spared.to_bitmask() as u32);
             }
-            self.make_room(kept);
             let (alive, diagonals, tags) = (
                 alive.listed(),
                 &from.diagonals[round * ROUND..][..ROUND],
