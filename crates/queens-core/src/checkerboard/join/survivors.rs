@@ -4,6 +4,7 @@ use fearless_simd::{mask32x8, prelude::*, u16x32, u32x8, u64x8};
 
 use super::planes::ABSENT;
 use super::positions::{Positions, ROUND};
+use super::stream::grow;
 use crate::checkerboard::rule::lattice::Diagonals;
 
 /// Placements, each with a tag that leads to its cell. Those of one cell stay together.
@@ -29,15 +30,18 @@ const fn compresses<S: Simd>() -> bool {
 }
 
 impl Survivors {
-    pub fn fill<'a>(&mut self, cells: impl Iterator<Item = (&'a [Diagonals], u32)>) {
-        self.diagonals.clear();
-        self.tags.clear();
-        for (cell, tag) in cells {
-            self.diagonals.extend(cell.iter().map(|placement| placement.0));
-            self.tags.resize(self.diagonals.len(), tag);
-        }
-        self.len = self.diagonals.len();
+    pub fn fill<'a>(&mut self, cells: impl Iterator<Item = (&'a [Diagonals], u32)> + Clone) {
+        self.len = cells.clone().map(|(cell, _)| cell.len()).sum();
         self.make_room(self.len);
+        let mut end = 0;
+        for (cell, tag) in cells {
+            let places = self.diagonals[end..].iter_mut().zip(&mut self.tags[end..]);
+            for ((place, theirs), placement) in places.zip(cell) {
+                (*place, *theirs) = (placement.0, tag);
+            }
+            end += cell.len();
+        }
+        self.diagonals[end..][..STEP].fill(ABSENT);
     }
 
     /// Gets ready to be filtered by a queen on this square, and by those to her right.
@@ -48,7 +52,9 @@ impl Survivors {
         }
         let ([rising, falling], len) = (first_square.ends(), self.len.next_multiple_of(STEP));
         self.first_square = first_square;
-        self.attacks.resize(self.attacks.len().max(len), 0);
+        let more = len.saturating_sub(self.attacks.len());
+        grow(&mut self.attacks, more);
+        self.attacks.resize(self.attacks.len() + more, 0);
         for (attacks, &placement) in self.attacks.iter_mut().zip(&self.diagonals[..len]) {
             *attacks = (placement >> rising | placement >> falling) as u16;
         }
@@ -117,6 +123,9 @@ impl Survivors {
 
     fn make_room(&mut self, len: usize) {
         if self.diagonals.len() < len + ROUND {
+            let more = len + ROUND - self.diagonals.len();
+            grow(&mut self.diagonals, more);
+            grow(&mut self.tags, more);
             self.diagonals.resize(len + ROUND, ABSENT);
             self.tags.resize(len + ROUND, 0);
         }

@@ -6,6 +6,7 @@
 use super::strategy::Strategy;
 use super::time::{mean_cell, survivors};
 use crate::board::Size;
+use crate::checkerboard::join::Join;
 use crate::checkerboard::join::probes::Probes;
 use crate::checkerboard::rule::layer::{Colour, Layer, Rows};
 use crate::work::Area;
@@ -15,7 +16,7 @@ const PROBE: f64 = 4.6;
 const PROBE_A_DEPTH_SQUARED: f64 = 0.08;
 
 /// A sliced placement: in its cell, among the survivors and in the slots.
-const SLICED_PLACEMENT: f64 = 48.0;
+const SLICED_PLACEMENT: f64 = 32.0;
 
 /// The abundance of the rows that the major colour leaves. They vary less than its own.
 const MINOR_ABUNDANCE: f64 = 1.2;
@@ -25,11 +26,17 @@ const MINOR_ABUNDANCE: f64 = 1.2;
 const SPILLED_ENTRY: f64 = 2.3;
 const ALL_SPILL_AT: f64 = 60.0;
 
-/// The resident memory of a long run, over the bytes in use: freed probes leave gaps.
+/// The model makes the entries of a crowded colour too high, and so its spills.
+const SPARSE_SPILLS: f64 = 0.25;
+
+/// On an odd board it makes the cells too long.
+const ODD_CELLS: f64 = 0.9;
+
+/// The resident memory of probes and spills in a long run, over their bytes: freed ones leave gaps.
 const ALLOCATOR: f64 = 1.2;
 
 /// What the allocator may keep beyond that. glibc trims its heap only once up to 64 MB are free.
-const KEPT_SHARE: f64 = 0.25;
+const KEPT_SHARE: f64 = 0.6;
 const MOST_KEPT: f64 = 64e6;
 
 /// What a batch holds.
@@ -57,6 +64,7 @@ impl Bytes {
             let share = layer.queens_on(colour, probing) as f64 / probing.lines(size).max(1) as f64;
             layer.columns(probing, first).len() as f64 * fold.rows_a_set(size, share)
         });
+        let cell = |colour, of| mean_cell(layer, colour, of) * [1.0, ODD_CELLS][size.get() % 2];
         let abundances = |colour, of| {
             let abundance = move |of: &Rows| {
                 if colour == Colour::Major { of.abundance } else { MINOR_ABUNDANCE }
@@ -69,15 +77,13 @@ impl Bytes {
             let probes = copies
                 * abundances(colour, probing).sum::<f64>()
                 * heights[colour]
-                * mean_cell(layer, colour, probing)
+                * cell(colour, probing)
                 / fold.images() as f64;
             probes * (PROBE + PROBE_A_DEPTH_SQUARED * depth * depth)
         });
         let [major, minor] = Colour::BOTH.map(|colour| {
-            abundances(colour, sliced).fold(0.0, f64::max)
-                * pools[colour] as f64
-                * band
-                * mean_cell(layer, colour, sliced)
+            let most = abundances(colour, sliced).fold(0.0, f64::max) * pools[colour] as f64;
+            most.min(abundances(colour, sliced).sum()) * band * cell(colour, sliced)
         });
         let [major_sets, minor_sets] = Colour::BOTH.map(|colour| abundances(colour, sliced).len());
         let kept = major_sets.div_ceil(groups).next_multiple_of(pools[0].max(1)) * minor_sets;
@@ -87,6 +93,7 @@ impl Bytes {
             * survivors(layer, Colour::Major, sliced, layer.queens_on(Colour::Major, probing));
         let spills =
             SPILLED_ENTRY * tables * (entry / fold.images() as f64 / ALL_SPILL_AT).min(1.0);
+        let spills = spills * if strategy.joins[0] == Join::Sparse { SPARSE_SPILLS } else { 1.0 };
         Self { tables, pools: major.max(minor) * SLICED_PLACEMENT, spills, probes }
     }
 
@@ -99,8 +106,8 @@ impl Bytes {
     /// Whether they keep to the budget of a thread. Larger batches share more work.
     pub fn fit(self, size: Size) -> bool {
         let (tables, rest) = match size.get() {
-            ..=24 => (80e6, 120e6),
-            25..=28 => (200e6, 450e6),
+            ..=24 => (50e6, 120e6),
+            25..=28 => (100e6, 450e6),
             _ => (200e6, 800e6),
         };
         self.tables <= tables && self.passing() <= rest
@@ -111,8 +118,8 @@ impl Bytes {
         let most = |most: [f64; 3], of: Self| {
             [most[0].max(of.tables), most[1].max(of.pools), most[2].max(of.passing())]
         };
-        let used: f64 = batches.fold([0.0; 3], most).iter().sum();
-        ALLOCATOR * used + (KEPT_SHARE * used).min(MOST_KEPT)
+        let [tables, pools, passing] = batches.fold([0.0; 3], most);
+        tables + pools + ALLOCATOR * passing + (KEPT_SHARE * passing).min(MOST_KEPT)
     }
 
     fn passing(self) -> f64 {
