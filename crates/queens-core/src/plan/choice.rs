@@ -24,7 +24,7 @@ impl Method {
     pub fn best_for(problem: &Problem) -> Self {
         let (puzzle, n) = (&problem.puzzle, problem.puzzle.size().get());
         let checkerboard_wins = if puzzle.is_plain() {
-            n >= if problem.by_first_row { 15 } else { 13 }
+            n >= if problem.by_first_row { 14 } else { 13 }
         } else {
             n <= Size::MAX && puzzle.obstacle().is_none() && suits_the_checkerboard(problem)
         };
@@ -39,15 +39,18 @@ fn suits_the_checkerboard(problem: &Problem) -> bool {
     const NEGLIGIBLE: f64 = 1e7;
     /// The checkerboard's time for its cost, over that of backtracking: at N = 0, for each row, and
     /// for each row with one open square, which saves the checkerboard less than its cost says.
-    const BASE: f64 = 5.0;
+    const BASE: f64 = 4.6;
     const A_ROW: f64 = 0.945;
     const A_FORCED_ROW: f64 = 1.53;
+    /// By first row, the checkerboard multiplies its tables once for each column.
+    const BY_FIRST_ROW: f64 = 1.6;
     let backtracking = Backtrack::new(problem, Rule::FewestOpenSquares).cost();
     let open = &problem.puzzle.open_squares()[..problem.puzzle.size().get()];
     let scale = open
         .iter()
         .map(|row| if row.len() == 1 { A_ROW * A_FORCED_ROW } else { A_ROW })
-        .product::<f64>();
+        .product::<f64>()
+        * if problem.by_first_row { BY_FIRST_ROW } else { 1.0 };
     backtracking > NEGLIGIBLE
         && Rule::best_for(problem, Method::Checkerboard)
             .is_ok_and(|rule| BASE * scale * Checkerboard::new(problem, rule).cost() < backtracking)
