@@ -1,4 +1,4 @@
-use queens_core::plan::Rule;
+use queens_core::plan::{Part, Rule};
 use queens_core::{Kernel, Method, Plan, Problem, Puzzle, Solver, Square, Stopped};
 
 use crate::size;
@@ -94,4 +94,24 @@ fn shares_by_first_row_never_change() {
     let plans = [18, 21]
         .map(|n| Plan::new(Problem { by_first_row: true, ..size(n).into() }, Method::Checkerboard));
     assert_eq!(plans.map(|plan| fingerprint(&plan)), [0x5a64e0415e5c8cf, 0x6c2f9446db56c973]);
+}
+
+/// No whole count reaches these boards, whose folds take the most columns and diagonals.
+#[test]
+#[ignore = "takes minutes: cargo test --release -p queens-core -- --ignored"]
+fn pieces_of_the_largest_boards_agree_with_a_recount() {
+    for n in 23..=32 {
+        let plan = Plan::new(size(n), Method::Checkerboard);
+        let solver = Solver::new(&plan, Kernel::best());
+        // The crowded layers have too few solutions for a piece to show much.
+        let is_roomy = |part: &&Part| matches!(part, Part::Ranks(of) if 5 * usize::from(of.layer.queens) < 3 * n);
+        let parts: Vec<_> = plan.units().iter().map(|unit| &unit.part).filter(is_roomy).collect();
+        let pieces = parts
+            .iter()
+            .step_by(parts.len().div_ceil(3))
+            .filter_map(|part| solver.spot_check(part, n as u64, &mut |_| Ok(())).unwrap());
+        let (joined, recounted): (Vec<_>, Vec<_>) = pieces.map(|[a, b]| (a.0, b.0)).unzip();
+        assert_eq!(joined, recounted, "N = {n}");
+        assert!(joined.iter().any(|&subtotal| subtotal > 0), "N = {n}");
+    }
 }
