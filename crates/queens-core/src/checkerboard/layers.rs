@@ -26,25 +26,13 @@ pub(crate) struct Checkerboard {
 impl Checkerboard {
     pub fn new(problem: &Problem, rule: Rule) -> Self {
         let mut board = Self { problem: problem.clone(), rule, layers: BTreeMap::new() };
-        let (puzzle, n) = (&problem.puzzle, problem.puzzle.size().get());
+        let puzzle = &problem.puzzle;
         match (rule, problem.first_row_columns()) {
             (Rule::LeastShapeSliding, _) => board.add(Layer::all(puzzle, Major::Fuller), &[None]),
             (_, None) => board.add(Layer::all(puzzle, Major::Dark), &[None]),
             (Rule::OtherColourByMask, Some(columns)) => {
-                for (parity, major) in Parity::BOTH.into_iter().zip([Major::Light, Major::Dark]) {
-                    let is_ours = |&column: &u8| Parity::of(board.first_queen(column)) == parity;
-                    let named = columns.iter().map(|column| column as u8).filter(is_ours);
-                    let first_columns: Lines =
-                        named.clone().map(|of| board.first_queen(of)).collect();
-                    let (named, mut puzzle) = (Vec::from_iter(named.map(Some)), puzzle.clone());
-                    first_columns
-                        .complement(n)
-                        .iter()
-                        .for_each(|at| puzzle.block(Square::at(0, at)));
-                    let mut layers = Layer::all(&puzzle, major);
-                    layers.iter_mut().for_each(|layer| layer.first_columns = first_columns);
-                    board.add(layers, &named);
-                }
+                board.add_bundled(columns, Parity::Even, Major::Light);
+                board.add_bundled(columns, Parity::Odd, Major::Dark);
             }
             // Each column is a puzzle of its own, with one more given queen.
             (_, Some(columns)) => {
@@ -56,6 +44,21 @@ impl Checkerboard {
             }
         }
         board
+    }
+
+    /// Adds one set of layers for those of the first row's `columns` whose queen has this parity.
+    fn add_bundled(&mut self, columns: Lines, parity: Parity, major: Major) {
+        let queens =
+            columns.iter().map(|column| (Some(column as u8), self.first_queen(column as u8)));
+        let (names, queens): (Vec<_>, Vec<_>) =
+            queens.filter(|&(_, at)| Parity::of(at) == parity).unzip();
+        let (queens, mut puzzle) = (Lines::from_iter(queens), self.problem.puzzle.clone());
+        for column in queens.complement(puzzle.size().get()).iter() {
+            puzzle.block(Square::at(0, column));
+        }
+        let mut layers = Layer::all(&puzzle, major);
+        layers.iter_mut().for_each(|layer| layer.first_columns = queens);
+        self.add(layers, &names);
     }
 
     fn add(&mut self, layers: Vec<Layer>, first_columns: &[Option<u8>]) {
