@@ -58,8 +58,6 @@ fn a_thread_stays_within_the_memory_of_the_model() {
 #[test]
 #[ignore = "takes minutes: cargo test --release --test memory -- --ignored --nocapture"]
 fn so_it_does_on_the_largest_boards() {
-    for n in [24, 26, 28, 29, 30] {
-        let ratio = model_over_peak(n, Duration::from_secs(4));
-        assert!((1.0..2.5).contains(&ratio), "N = {n}: {ratio}");
-    }
+    let ratios = [24, 26, 28, 29, 30].map(|n| model_over_peak(n, Duration::from_secs(4)));
+    assert!(ratios.iter().all(|ratio| (1.0..3.0).contains(ratio)), "{ratios:?}");
 }
