@@ -1,6 +1,6 @@
-//! How the threads share units. Each takes the next bundle from one counter, because rayon's own ranges
-//! would leave threads idle behind an uneven one. When none is left, a thread takes bands of the
-//! units that are still running.
+//! How the threads share units. Each takes the next bundle from one counter, because rayon's own
+//! ranges would leave threads idle behind an uneven one. When none is left, a thread takes bands of
+//! the units that are still running.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::Sender;

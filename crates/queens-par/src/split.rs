@@ -8,8 +8,8 @@
 //! ```
 //!
 //! A board has far fewer placements than a large machine has cores, so each task is cut into units,
-//! and a free thread takes the next one. A plan that does not begin with the first row is one task, and so
-//! is one that counts all its columns together.
+//! and a free thread takes the next one. A plan that does not begin with the first row is one task,
+//! and so is one that counts all its columns together.
 
 use std::collections::BTreeMap;
 

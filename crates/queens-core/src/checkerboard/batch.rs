@@ -50,14 +50,17 @@ impl<'a> Batch<'a> {
         let Self { layer, ref area, .. } = self;
         let strategy = self.strategy.within(layer, area);
         let cases = Cases::new(layer, area, self.window.clone(), strategy, self.kernel.bytes());
-        let (major, mut minors) =
-            (ColourWork::new(&cases, Colour::Major, None, self.slice, on_progress)?, Vec::new());
+        let slice = |colour| if layer.is_fuller(colour) { self.slice } else { Slice::WHOLE };
+        let (major, mut minors) = (
+            ColourWork::new(&cases, Colour::Major, None, slice(Colour::Major), on_progress)?,
+            Vec::new(),
+        );
         for slide in layer.slides_within(area) {
             for (number, subtotal) in self.subtotals.iter().enumerate() {
                 let first_queen = subtotal.first_queen.filter(|_| !layer.first_columns.is_empty());
                 let colour = Colour::Minor { slide };
                 let minor =
-                    ColourWork::new(&cases, colour, first_queen, Slice::WHOLE, on_progress)?;
+                    ColourWork::new(&cases, colour, first_queen, slice(colour), on_progress)?;
                 minors.push((number, minor));
             }
         }

@@ -33,7 +33,8 @@ impl Method {
 }
 
 /// Sets the costs of the two methods on one scale. The numbers are fitted by least squares to the
-/// logarithms of time over cost, for 140 random puzzles of 12 to 24 on which the methods are close.
+/// logarithms of time over cost, for 140 random puzzles of 12 to 24 on which the methods are close,
+/// and scaled so that the choice stays right on fresh ones.
 fn suits_the_checkerboard(problem: &Problem) -> bool {
     /// A cost of backtracking that is over before a comparison would be.
     const NEGLIGIBLE: f64 = 1e7;

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use queens_core::{Plan, Tally, Unit};
 use serde::{Deserialize, Serialize};
 
-/// Share `index` of `of`, from 1. The bundles of units are dealt out like cards, so that every shard gets some
-/// of every kind. A share is the same in every release.
+/// Share `index` of `of`, from 1. The bundles of units are dealt out like cards, so that every
+/// shard gets some of every kind. A share of a rule is the same in every release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
     /// Which share.

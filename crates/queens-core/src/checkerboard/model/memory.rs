@@ -46,7 +46,7 @@ pub(crate) struct Bytes {
     tables: f64,
     pools: f64,
     spills: f64,
-    /// By colour.
+    /// Those of the fuller colour, and of the other.
     probes: [f64; 2],
 }
 
@@ -94,13 +94,14 @@ impl Bytes {
         let spills =
             SPILLED_ENTRY * tables * (entry / fold.images() as f64 / ALL_SPILL_AT).min(1.0);
         let spills = spills * if strategy.joins[0] == Join::Sparse { SPARSE_SPILLS } else { 1.0 };
+        let probes = if layer.is_fuller(Colour::Major) { probes } else { [probes[1], probes[0]] };
         Self { tables, pools: major.max(minor) * SLICED_PLACEMENT, spills, probes }
     }
 
-    /// For one of so many slices of the major colour's probes.
+    /// For one of so many slices of the fuller colour's probes.
     pub fn sliced(self, slices: usize) -> Self {
-        let [major, minor] = self.probes;
-        Self { probes: [major / slices as f64, minor], ..self }
+        let [fuller, other] = self.probes;
+        Self { probes: [fuller / slices as f64, other], ..self }
     }
 
     /// Whether they keep to the budget of a thread. Larger batches share more work.

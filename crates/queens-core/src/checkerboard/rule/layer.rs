@@ -240,6 +240,11 @@ impl Layer {
         [self.queens, self.size.get() - self.queens][colour]
     }
 
+    /// Whether no colour has more queens than this one, and of two such, whether it is the major.
+    pub fn is_fuller(&self, colour: Colour) -> bool {
+        (2 * self.queens >= self.size.get()) == (colour == Colour::Major)
+    }
+
     /// The queens of this colour on columns of this parity.
     pub fn queens_on(&self, colour: Colour, columns: Parity) -> usize {
         let major = (self.queens + 1 - self.meeting(Colour::Major, columns) as usize) / 2;
