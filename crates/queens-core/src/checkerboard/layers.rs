@@ -154,7 +154,7 @@ impl Checkerboard {
         let is_dear = |square: &RankSquare| {
             *seen.entry(square.layer).and_modify(|count| *count += 1).or_insert(0) < DEAREST
         };
-        Bytes::peak(squares.filter(is_dear).flat_map(needs))
+        Bytes::peak(self.problem.puzzle.size(), squares.filter(is_dear).flat_map(needs))
     }
 }
 

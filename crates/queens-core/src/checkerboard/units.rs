@@ -8,8 +8,8 @@ use super::rule::layer::Layer;
 use crate::board::Size;
 use crate::work::{Part, RankSquare, Rule, Unit};
 
-/// The side that is counted fastest. Larger squares share more repacking, but waste more at the
-/// start of a tail of cells: 32 gains nothing.
+/// The side that is counted fastest. Larger squares share more repacking, but probe more cells
+/// that only their first R1 admits: 32 gains nothing.
 const BEST_SIDE: usize = 16;
 
 /// The most squares that a plan starts from, so that it stays small on the largest boards.

@@ -35,6 +35,9 @@ const ODD_CELLS: f64 = 0.9;
 /// The resident memory of probes and spills in a long run, over their bytes: freed ones leave gaps.
 const ALLOCATOR: f64 = 1.2;
 
+/// In its place from N = 29, where the dearest units have more probes than the model gives them.
+const LARGEST_BOARDS: f64 = 1.35;
+
 /// What the allocator may keep beyond that. glibc trims its heap only once up to 64 MB are free.
 const KEPT_SHARE: f64 = 0.6;
 const MOST_KEPT: f64 = 64e6;
@@ -115,12 +118,13 @@ impl Bytes {
     }
 
     /// The most that a thread holds, if it works on all of these.
-    pub fn peak(batches: impl Iterator<Item = Self>) -> f64 {
+    pub fn peak(size: Size, batches: impl Iterator<Item = Self>) -> f64 {
         let most = |most: [f64; 3], of: Self| {
             [most[0].max(of.tables), most[1].max(of.pools), most[2].max(of.passing())]
         };
         let [tables, pools, passing] = batches.fold([0.0; 3], most);
-        tables + pools + ALLOCATOR * passing + (KEPT_SHARE * passing).min(MOST_KEPT)
+        let margin = if size.get() < 29 { ALLOCATOR } else { LARGEST_BOARDS };
+        tables + pools + margin * passing + (KEPT_SHARE * passing).min(MOST_KEPT)
     }
 
     fn passing(self) -> f64 {
