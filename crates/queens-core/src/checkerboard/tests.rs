@@ -6,7 +6,7 @@ use super::rule::half::Parity;
 use super::*;
 use crate::board::{Puzzle, Size, Square};
 use crate::kernel::Kernel;
-use crate::work::{Orientation, Part, Problem, RankSquare, Rule, Sixths, unstoppable};
+use crate::work::{Orientation, Problem, RankSquare, Rule, Sixths, unstoppable};
 
 fn boards() -> impl Iterator<Item = Checkerboard> {
     let mut puzzle = Puzzle::from(Size::new(13).unwrap());
@@ -22,10 +22,7 @@ fn boards() -> impl Iterator<Item = Checkerboard> {
 }
 
 fn squares(board: &Checkerboard) -> impl Iterator<Item = RankSquare> {
-    board.units().into_iter().map(|unit| match unit.part {
-        Part::Ranks(square) => square,
-        Part::Prefix(_) => unreachable!(),
-    })
+    board.units().into_iter().map(|unit| unit.part.square().unwrap())
 }
 
 fn subtotal(batch: Batch) -> Sixths {
