@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use queens_core::{Kernel, Method, Puzzle, Size};
+use queens_core::{Kernel, Method, ParseSizeError, Puzzle, Size, Square};
 use queens_par::{Error, Runner};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::input;
 
 /// A whole number from 1 to `MAX`.
@@ -75,37 +75,88 @@ impl MethodChoice {
     }
 }
 
+/// A puzzle: a file, or squares that go with N.
+#[derive(Args)]
+pub struct PuzzleChoice {
+    /// A puzzle instead of N: a grid or a CSPLib parameter file, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["given", "blocked"])]
+    pub board: Option<PathBuf>,
+    /// A given queen, from 1,1 at the top left; repeat it for more
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = square)]
+    given: Vec<Square>,
+    /// A blocked square; repeat it for more
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = square)]
+    blocked: Vec<Square>,
+}
+
+fn square(text: &str) -> Result<Square, String> {
+    let line = |text| at_least_one::<{ Size::MAX_PUZZLE }>(text).ok().map(|at| at.get() as u8 - 1);
+    let square = |(row, column)| Some(Square { row: line(row)?, column: line(column)? });
+    let cause = "a square is ROW,COLUMN with numbers from 1 to N, like 2,5";
+    text.split_once(',').and_then(square).ok_or(cause.into())
+}
+
+impl PuzzleChoice {
+    pub fn has_squares(&self) -> bool {
+        !self.given.is_empty() || !self.blocked.is_empty()
+    }
+
+    /// The puzzle of the file, or else the board of side `n` with the squares.
+    pub fn puzzle(&self, n: Option<usize>) -> Outcome<Puzzle> {
+        if let Some(file) = &self.board {
+            if n.is_some() {
+                return Err(Failure::refused(
+                    "N cannot be used with --board, whose file gives the size",
+                ));
+            }
+            return input::puzzle(file);
+        }
+        let n = n.ok_or_else(|| Failure::refused("--given and --blocked need N"))?;
+        if !self.has_squares() {
+            return Ok(Size::new(n).map_err(Failure::refused)?.into());
+        }
+        let mut puzzle = Puzzle::from(Size::of_puzzle(n).map_err(Failure::refused)?);
+        let is_off_board = |square: &&Square| usize::from(square.row.max(square.column)) >= n;
+        if let Some(square) = self.given.iter().chain(&self.blocked).find(is_off_board) {
+            return Err(Failure::refused(format!("{square} is off the board of N = {n}")));
+        }
+        self.given.iter().for_each(|&square| puzzle.give(square));
+        self.blocked.iter().for_each(|&square| puzzle.block(square));
+        input::explain(&puzzle);
+        Ok(puzzle)
+    }
+}
+
+/// The side of a puzzle. That of a plain board is held to its lower limit later.
+pub fn side(text: &str) -> Result<usize, ParseSizeError> {
+    let n = text.trim().parse().map_err(|_| ParseSizeError::NoNumber)?;
+    Ok(Size::of_puzzle(n)?.get())
+}
+
 /// A plain board or a puzzle.
 #[derive(Args)]
-#[group(required = true, multiple = false)]
 pub struct Board {
-    /// The side of the board, from 0 to 32
-    #[arg(allow_negative_numbers = true)]
-    n: Option<Size>,
-    /// A puzzle instead: a grid or a CSPLib parameter file, or - for standard input
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    /// The side of the board, from 0 to 32, or to 64 for a puzzle
+    #[arg(allow_negative_numbers = true, required_unless_present = "board", value_parser = side)]
+    n: Option<usize>,
+    #[command(flatten)]
+    pub choice: PuzzleChoice,
 }
 
 impl Board {
     pub fn puzzle(&self) -> Outcome<Puzzle> {
-        self.n.map_or_else(
-            || input::puzzle(self.board.as_ref().expect("clap requires one of the two")),
-            |n| Ok(n.into()),
-        )
+        self.choice.puzzle(self.n)
     }
 }
 
-/// A plain board, a range of them, or a puzzle.
+/// A plain board or a puzzle, or a range of them.
 #[derive(Args)]
-#[group(required = true, multiple = false)]
 pub struct Boards {
     /// The side of the board, from 0 to 32, or a range like 4..12 with both ends included
-    #[arg(allow_negative_numbers = true)]
+    #[arg(allow_negative_numbers = true, required_unless_present = "board")]
     n: Option<Sizes>,
-    /// A puzzle instead: a grid or a CSPLib parameter file, or - for standard input
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    #[command(flatten)]
+    pub choice: PuzzleChoice,
 }
 
 impl Boards {
@@ -115,22 +166,19 @@ impl Boards {
 
     /// At least one, the smallest first.
     pub fn puzzles(&self) -> Outcome<Vec<Puzzle>> {
-        match self.n {
-            Some(Sizes::One(size)) => Ok(vec![size.into()]),
-            Some(Sizes::Range(first, last)) => {
-                (first.get()..=last.get()).map(|n| Ok(Size::new(n)?.into())).collect()
-            }
-            None => {
-                Ok(vec![input::puzzle(self.board.as_ref().expect("clap requires one of the two"))?])
-            }
-        }
+        let sides = match self.n {
+            None => vec![None],
+            Some(Sizes::One(n)) => vec![Some(n)],
+            Some(Sizes::Range(first, last)) => (first..=last).map(Some).collect(),
+        };
+        sides.into_iter().map(|n| self.choice.puzzle(n)).collect()
     }
 }
 
 #[derive(Clone, Copy)]
 pub enum Sizes {
-    One(Size),
-    Range(Size, Size),
+    One(usize),
+    Range(usize, usize),
 }
 
 impl FromStr for Sizes {
@@ -138,10 +186,10 @@ impl FromStr for Sizes {
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
         let Some((first, last)) = text.split_once("..") else {
-            return Ok(Self::One(text.parse()?));
+            return Ok(Self::One(side(text)?));
         };
-        let (first, last): (Size, Size) =
-            (first.parse()?, last.strip_prefix('=').unwrap_or(last).parse()?);
+        let first = side(first)?;
+        let last = side(last.strip_prefix('=').unwrap_or(last))?;
         anyhow::ensure!(first <= last, "the range runs backwards; write {last}..{first}");
         Ok(Self::Range(first, last))
     }

@@ -1,5 +1,6 @@
 //! Opens the files that people write, for `queens_core::text` to read.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -8,6 +9,7 @@ use anyhow::{Context, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use queens_core::Puzzle;
 use queens_core::text::{Found, MAX_QUEENS, Reader};
+use queens_par::memory;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, warning};
@@ -47,6 +49,12 @@ pub fn puzzle(path: &Path) -> Outcome<Puzzle> {
         );
         Ok(String::from_utf8_lossy(&bytes).parse()?)
     })?;
+    explain(&puzzle);
+    Ok(puzzle)
+}
+
+/// Says why a puzzle has no solution, if that is plain.
+pub fn explain(puzzle: &Puzzle) {
     if let Some((one, other)) = puzzle.clash() {
         warning!("The given queens on {one} and {other} attack each other.");
     } else if let Some(square) =
@@ -56,38 +64,54 @@ pub fn puzzle(path: &Path) -> Outcome<Puzzle> {
     } else if let Some(obstacle) = puzzle.obstacle() {
         note!("The puzzle has no solution: {obstacle}.");
     }
-    Ok(puzzle)
 }
 
-/// Reads boards, holding only a line at a time. A line ends in LF, CRLF or CR.
-pub fn boards(path: &Path, found: impl FnMut(Found)) -> Outcome {
+/// Reads boards, holding only a line at a time, and says how many lines of words it passed over.
+/// A line ends in LF, CRLF or CR.
+pub fn boards(path: &Path, found: impl FnMut(Found)) -> Outcome<usize> {
     read(path, |file| {
-        let (mut file, mut reader) =
-            (BufReader::with_capacity(LONG_LINE, file), Reader::new(found));
-        let (mut line, mut after_cr) = (Vec::new(), false);
+        let mut file = BufReader::with_capacity(LONG_LINE, file);
+        let mut reader = Reader::new(found);
+        let mut line = Vec::new();
+        let mut after_cr = false;
         while let bytes @ [_, ..] = file.fill_buf()? {
             let end = memchr::memchr2(b'\n', b'\r', bytes);
-            line.extend_from_slice(&bytes[..end.unwrap_or(bytes.len())]);
+            lengthen(&mut line, &bytes[..end.unwrap_or(bytes.len())])?;
             let ending = end.map(|end| bytes[end]);
             if ending.is_none() {
-                let goes_on = line
-                    .iter()
-                    .rev()
-                    .take(LONG_LINE)
-                    .any(|byte| matches!(byte, b'0'..=b'9' | b'Q' | b'q'));
+                let may_be_board = |byte: &u8| matches!(byte, b'0'..=b'9' | b'Q' | b'q');
+                let goes_on = line.iter().rev().take(LONG_LINE).any(may_be_board);
                 ensure!(
                     (goes_on || line.len() < LONG_LINE) && line.len() <= 12 * MAX_QUEENS,
                     "a line is too long for a board"
                 );
             } else if !(after_cr && line.is_empty() && ending == Some(b'\n')) {
-                reader.line(&String::from_utf8_lossy(&line))?;
+                reader.line(&text(&line))?;
                 line.clear();
             }
             let used = end.map_or(bytes.len(), |end| end + 1);
             after_cr = ending == Some(b'\r');
             file.consume(used);
         }
-        reader.line(&String::from_utf8_lossy(&line))?;
-        Ok(reader.end()?)
+        reader.line(&text(&line))?;
+        let passed_over = reader.passed_over();
+        reader.end()?;
+        Ok(passed_over)
     })
+}
+
+fn text(line: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed)
+}
+
+/// Adds bytes to something that may grow past the memory.
+pub fn lengthen(all: &mut Vec<u8>, more: &[u8]) -> anyhow::Result<()> {
+    if all.len() + more.len() > all.capacity() {
+        // It grows by a quarter, and what is made of it takes about as much as it does.
+        let step = more.len().max(all.len() / 4);
+        let fits = memory::has_room((all.len() + 2 * step) as u64);
+        ensure!(fits && all.try_reserve_exact(step).is_ok(), "it does not fit in memory");
+    }
+    all.extend_from_slice(more);
+    Ok(())
 }

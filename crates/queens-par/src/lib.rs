@@ -26,6 +26,7 @@ mod event;
 mod forecast;
 mod job;
 mod list;
+pub mod memory;
 mod progress;
 mod runner;
 pub mod saved;

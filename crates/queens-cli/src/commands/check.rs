@@ -1,9 +1,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use queens_core::text::{Board, Found, Shape};
-use queens_core::{Published, Puzzle, Size, Square};
+use queens_core::{Published, Puzzle, Size, Solutions, Square};
 
+use crate::args::PuzzleChoice;
 use crate::failure::{Failure, Outcome};
 use crate::human::counted;
 use crate::input;
@@ -16,16 +18,16 @@ const MAX_NAMED: usize = 20;
 #[command(after_help = "Examples:
   echo '2 4 1 3' | queens check
   queens list 8 | queens check --complete")]
+#[command(mut_arg("board", |board| board.help("Hold the boards against this puzzle")))]
 pub struct Args {
     /// Boards as grids, lists of columns or lists of squares, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
-    /// Also demand the whole list: one size, no repeat, and as many as the count
+    /// Also demand the whole list: one size, no repeat, and no solution missing
     #[arg(long)]
     complete: bool,
-    /// Hold the boards against this puzzle
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    #[command(flatten)]
+    choice: PuzzleChoice,
 }
 
 /// What has been read so far.
@@ -34,101 +36,118 @@ struct Seen {
     boards: usize,
     faulty: usize,
     sizes: BTreeSet<usize>,
-    shapes: BTreeSet<Shape>,
-    contradictions: Vec<String>,
+    shape: Option<Shape>,
     /// For `--complete`: the columns of every board, one after another.
     columns: Vec<u8>,
 }
 
+/// What a puzzle demands of a solution.
+struct Demands {
+    puzzle: Puzzle,
+    given: Vec<Square>,
+    blocked: BTreeSet<Square>,
+}
+
 impl Args {
     pub fn run(self) -> Outcome {
-        if self.file == *"-" && self.board.as_ref() == Some(&self.file) {
+        if self.file == *"-" && self.choice.board.as_ref() == Some(&self.file) {
             return Err(Failure::refused(
                 "standard input cannot hold both the puzzle and the boards",
             ));
         }
-        let (puzzle, mut seen) =
-            (self.board.as_deref().map(input::puzzle).transpose()?, Seen::default());
-        let marks = puzzle
-            .as_ref()
-            .map(|of| (of.size().get(), of.given().collect(), of.blocked().collect()));
-        input::boards(&self.file, |found| match found {
-            Found::Contradiction(cause) => seen.contradictions.push(cause),
-            Found::Board(board) => {
-                let verdict = board.check().map_err(|fault| fault.to_string());
-                seen.add(
-                    &board,
-                    verdict
-                        .and_then(|()| marks.as_ref().map_or(Ok(()), |marks| fits(&board, marks))),
-                    self.complete,
-                );
+        let from_file = self.choice.board.as_deref().map(input::puzzle).transpose()?;
+        let mut demands = from_file.map(Demands::new);
+        let mut seen = Seen::default();
+        let mut add = |board: Board| {
+            // Squares that are named as options go with the size of the first board.
+            if demands.is_none() && self.choice.has_squares() {
+                demands = Some(Demands::new(self.choice.puzzle(Some(board.n))?));
             }
+            seen.add(&board, demands.as_ref(), self.complete)
+        };
+        let mut added = Ok(());
+        let mut contradictions = Vec::new();
+        let passed_over = input::boards(&self.file, |found| match found {
+            Found::Contradiction(cause) => contradictions.push(cause),
+            Found::Board(board) if added.is_ok() => added = add(board),
+            Found::Board(_) => {}
         })?;
+        added?;
+
         // Only a puzzle tells the size of an empty list.
+        let puzzle = demands.map(|demands| demands.puzzle);
         if seen.boards == 0 && !(self.complete && puzzle.is_some()) {
             return Err(Failure::refused(format!("{} holds no board", input::name(&self.file))));
         }
-        if seen.faulty > 0 {
-            let failed = format!(
-                "{} of {} ({}) failed the check",
-                seen.faulty,
-                counted(seen.boards, "board"),
-                seen.kinds()
-            );
-            seen.contradictions.push(failed);
-        }
-        if !seen.contradictions.is_empty() {
-            let first_named = seen.contradictions.len().saturating_sub(MAX_NAMED);
-            return Err(Failure::failed(seen.contradictions[first_named..].join("\n")));
-        }
-        let of = if puzzle.is_some() { " of the puzzle" } else { "" };
-        if self.complete {
-            seen.whole(puzzle)
-                .map_err(|cause| Failure::failed(format!("this is not the whole list: {cause}")))?;
-        }
-        let whole = if self.complete { " The list is complete." } else { "" };
-        Ok(output::line(match seen.boards {
+        seen.faults(contradictions)?;
+        let of_puzzle = if puzzle.is_some() { " of the puzzle" } else { "" };
+        let mut verdict = match seen.boards {
             0 => "There is no board, and the puzzle has no solution.".into(),
-            1 => format!("The board ({}) is a solution{of}.{whole}", seen.kinds()),
-            boards => format!("All {boards} boards ({}) are solutions{of}.{whole}", seen.kinds()),
-        })?)
+            1 => format!("The board ({}) is a solution{of_puzzle}.", seen.kinds()),
+            boards => format!("All {boards} boards ({}) are solutions{of_puzzle}.", seen.kinds()),
+        };
+        if self.complete {
+            let partial = |cause| Failure::failed(format!("this is not the whole list: {cause}"));
+            seen.gap(puzzle)?.map(partial).map_or(Ok(()), Err)?;
+            verdict += if seen.boards > 0 { " The list is complete." } else { "" };
+        }
+        if passed_over > 0 {
+            verdict += &format!(" Passed over: {} of words.", counted(passed_over, "line"));
+        }
+        Ok(output::line(verdict)?)
     }
 }
 
-/// Whether a solution has the size of a puzzle and its given queens, and avoids its blocked squares.
-fn fits(
-    board: &Board,
-    (n, given, blocked): &(usize, Vec<Square>, BTreeSet<Square>),
-) -> Result<(), String> {
-    if board.n != *n {
-        return Err(format!("it is {0} x {0}, but the puzzle is {n} x {n}", board.n));
+impl Demands {
+    fn new(puzzle: Puzzle) -> Self {
+        Self { given: puzzle.given().collect(), blocked: puzzle.blocked().collect(), puzzle }
     }
-    let queens =
-        || board.queens().map(|queen| Square { row: queen.row as u8, column: queen.column as u8 });
-    match (
-        given.iter().find(|&&given| queens().all(|queen| queen != given)),
-        queens().find(|queen| blocked.contains(queen)),
-    ) {
-        (Some(square), _) => Err(format!("it lacks the given queen on {square}")),
-        (_, Some(square)) => Err(format!("the queen on {square} stands on a blocked square")),
-        (None, None) => Ok(()),
+
+    /// Why a solution is none of the puzzle.
+    fn fault(&self, board: &Board) -> Option<String> {
+        let n = self.puzzle.size().get();
+        if board.n != n {
+            return Some(format!("it is {0} x {0}, but the puzzle is {n} x {n}", board.n));
+        }
+        let queens = board.queens().map(|at| Square { row: at.row as u8, column: at.column as u8 });
+        let is_lacking = |&&given: &&Square| queens.clone().all(|queen| queen != given);
+        if let Some(square) = self.given.iter().find(is_lacking) {
+            return Some(format!("it lacks the given queen on {square}"));
+        }
+        let square = queens.clone().find(|queen| self.blocked.contains(queen))?;
+        Some(format!("the queen on {square} stands on a blocked square"))
     }
 }
 
 impl Seen {
-    fn add(&mut self, board: &Board, verdict: Result<(), String>, keep: bool) {
+    fn add(&mut self, board: &Board, demands: Option<&Demands>, keep: bool) -> Outcome {
         self.boards += 1;
         self.sizes.insert(board.n);
-        self.shapes.insert(board.shape);
-        if let Err(fault) = verdict {
+        self.shape = Some(board.shape);
+        let fault = board.check().err().map(|fault| fault.to_string());
+        if let Some(fault) = fault.or_else(|| demands?.fault(board)) {
             self.faulty += 1;
             if self.faulty <= MAX_NAMED {
                 warning!("Board {} (line {}): {fault}.", self.boards, board.line);
             }
-        } else if keep && board.n <= u8::MAX.into() {
-            let first = self.columns.len();
-            self.columns.resize(first + board.n, 0);
-            board.queens().for_each(|queen| self.columns[first + queen.row] = queen.column as u8);
+        } else if keep && board.n <= Size::MAX_PUZZLE {
+            let mut columns = [0; Size::MAX_PUZZLE];
+            board.queens().for_each(|queen| columns[queen.row] = queen.column as u8);
+            let kept = input::lengthen(&mut self.columns, &columns[..board.n]);
+            kept.context("cannot hold the whole list").map_err(Failure::Refused)?;
+        }
+        Ok(())
+    }
+
+    fn faults(&self, mut contradictions: Vec<String>) -> Outcome {
+        if self.faulty > 0 {
+            let boards = format!("{} ({})", counted(self.boards, "board"), self.kinds());
+            contradictions.push(format!("{} of {boards} failed the check", self.faulty));
+        }
+        let first_named = contradictions.len().saturating_sub(MAX_NAMED);
+        match &contradictions[first_named..] {
+            [] => Ok(()),
+            named => Err(Failure::failed(named.join("\n"))),
         }
     }
 
@@ -136,42 +155,48 @@ impl Seen {
     fn kinds(&self) -> String {
         let ends: BTreeSet<_> = self.sizes.first().into_iter().chain(self.sizes.last()).collect();
         let sizes: Vec<_> = ends.into_iter().map(|n| format!("{n} x {n}")).collect();
-        let plural = |shape: String| {
-            if shape == "grid" { "grids".into() } else { shape.replace("list", "lists") }
-        };
-        let shapes = self
-            .shapes
-            .iter()
-            .map(Shape::to_string)
-            .map(|shape| if self.boards == 1 { shape } else { plural(shape) });
-        format!("{}, {}", sizes.join(" to "), shapes.collect::<Vec<_>>().join(" and "))
+        let mut shape = self.shape.map(|shape| shape.to_string()).unwrap_or_default();
+        if self.boards > 1 {
+            shape = shape.replace("list", "lists").replace("grid", "grids");
+        }
+        format!("{}, {shape}", sizes.join(" to "))
     }
 
-    /// Whether these solutions are all that there are.
-    fn whole(&self, puzzle: Option<Puzzle>) -> Result<(), String> {
+    /// Why these solutions are not all that there are.
+    fn gap(&self, puzzle: Option<Puzzle>) -> Outcome<Option<String>> {
         if self.sizes.len() > 1 {
-            return Err(format!("it has boards of {} sizes", self.sizes.len()));
+            return Ok(Some(format!("it has boards of {} sizes", self.sizes.len())));
         }
-        let n = puzzle
-            .as_ref()
-            .map(|puzzle| puzzle.size().get())
-            .or(self.sizes.first().copied())
-            .unwrap_or(0);
-        let mut boards: Vec<_> = self.columns.chunks_exact(n.max(1)).zip(1..).collect();
-        boards.sort_unstable();
-        if let Some([(_, first), (_, second)]) = boards.array_windows().find(|[a, b]| a.0 == b.0) {
-            return Err(format!("board {second} repeats board {first}"));
-        }
-        let count = match puzzle.filter(|puzzle| !puzzle.is_plain()) {
-            Some(puzzle) => Some(queens_par::count(puzzle)),
-            None => Size::new(n).ok().and_then(|size| Published::of(size).solutions),
+        let n = self.sizes.first().copied().unwrap_or(0);
+        let Some(puzzle) = puzzle.or(Size::new(n).ok().map(Puzzle::from)) else {
+            return Ok(Some(format!("N = {n} has more solutions than any file can hold")));
         };
-        match count {
-            Some(count) if count == self.boards as u128 => Ok(()),
-            Some(count) => {
-                Err(format!("it has {}, and there are {count}", counted(self.boards, "solution")))
-            }
-            None => Err(format!("N = {n} has more solutions than any file can hold")),
+        let board = |number: &usize| &self.columns[number * n..][..n];
+        let mut order = Vec::new();
+        order.try_reserve_exact(self.boards).map_err(Failure::refused)?;
+        order.extend(0..self.boards);
+        order.sort_unstable_by_key(|number| (board(number), *number));
+        if let Some([first, second]) = order.array_windows().find(|[a, b]| board(a) == board(b)) {
+            return Ok(Some(format!("board {} repeats board {}", second + 1, first + 1)));
         }
+
+        // Both are in order, so the search goes no further than the first board that is missing.
+        let known = Some(&puzzle).filter(|puzzle| puzzle.is_plain());
+        let count = known.and_then(|puzzle| Published::of(puzzle.size()).solutions);
+        if count == Some(self.boards as u128) {
+            return Ok(None);
+        }
+        let mut listed = order.iter().map(board);
+        let missing = Solutions::new(&puzzle).find(|next| listed.next() != Some(next.columns()));
+        Ok(missing.map(|missing| {
+            let columns = missing.columns().iter().map(|column| (column + 1).to_string());
+            let there_are = count.map(|count| format!(", and there are {count}"));
+            format!(
+                "it has {}{}\nThe first that is missing has the columns {}.",
+                counted(self.boards, "solution"),
+                there_are.unwrap_or_default(),
+                Vec::from_iter(columns).join(" ")
+            )
+        }))
     }
 }

@@ -23,7 +23,7 @@ use crate::verdict::{Layout, Verdict, column_line};
   queens count 18
   queens count 4..12 --distinct
   queens count 24 --checkpoint q24.jsonl
-  printf '.Q..\\n....\\n....\\n....\\n' | queens count --board -")]
+  queens count 8 --given 1,2 --blocked 3,4")]
 pub struct Args {
     #[command(flatten)]
     boards: Boards,
@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     by_first_row: bool,
     /// Count solutions up to rotation and reflection
-    #[arg(long, conflicts_with_all = ["board", "shard", "by_first_row"])]
+    #[arg(long, conflicts_with_all = ["board", "given", "blocked", "shard", "by_first_row"])]
     distinct: bool,
     #[command(flatten)]
     how: How,

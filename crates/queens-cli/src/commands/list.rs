@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     limit: Option<u128>,
     /// Only the least solution of each class under rotation and reflection
-    #[arg(long, conflicts_with = "board")]
+    #[arg(long, conflicts_with_all = ["board", "given", "blocked"])]
     distinct: bool,
     /// How to print the boards
     #[arg(long, value_name = "F", default_value = "board")]

@@ -1,15 +1,11 @@
-use std::path::PathBuf;
-
-use clap::ArgGroup;
 use queens_core::text::MAX_QUEENS;
 use queens_par::Progress;
 
 use super::list::columns;
-use crate::args::Threads;
+use crate::args::{PuzzleChoice, Threads};
 use crate::draw::text::Pen;
 use crate::draw::{Format, Marks, svg};
 use crate::failure::{Failure, Outcome};
-use crate::input::{self};
 use crate::output;
 use crate::progress::{Display, Show};
 
@@ -17,14 +13,12 @@ use crate::progress::{Display, Show};
 #[command(after_help = "Examples:
   queens solve 8
   queens solve 1000000 --format json")]
-#[command(group(ArgGroup::new("problem").required(true)))]
 pub struct Args {
     /// The side of the board, from 0 to 100000000
-    #[arg(group = "problem", value_parser = side, allow_negative_numbers = true)]
+    #[arg(required_unless_present = "board", value_parser = side, allow_negative_numbers = true)]
     n: Option<usize>,
-    /// A puzzle instead: a grid or a CSPLib parameter file, or - for standard input
-    #[arg(long, group = "problem", value_name = "FILE")]
-    board: Option<PathBuf>,
+    #[command(flatten)]
+    choice: PuzzleChoice,
     /// How to print the board [default: board, and columns above N = 1000]
     #[arg(long, value_name = "F")]
     format: Option<Format>,
@@ -39,8 +33,8 @@ fn side(text: &str) -> Result<usize, String> {
 
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        if let Some(path) = &self.board {
-            let puzzle = input::puzzle(path)?;
+        if self.choice.board.is_some() || self.choice.has_squares() {
+            let puzzle = self.choice.puzzle(self.n)?;
             let (runner, progress) = (self.threads.runner()?, Progress::default());
             let solution = Display::new(show, "Solving")
                 .patient()

@@ -74,7 +74,8 @@ fn a_complete_list_has_one_size_no_repeat_and_the_count() {
     home.pipe("2413\n3142\n", "check --complete").exits(0);
     for (boards, cause) in [
         ("2413\n2413\n", "board 2 repeats board 1"),
-        ("2413\n", "there are 2"),
+        ("2413\n", "there are 2\nThe first that is missing has the columns 3 1 4 2."),
+        ("3142\n", "missing has the columns 2 4 1 3."),
         ("2413\n13524\n", "2 sizes"),
     ] {
         home.pipe(boards, "check --complete").exits(1).prints("").says(cause);
@@ -96,4 +97,34 @@ fn boards_are_held_against_a_puzzle() {
             .exits(1)
             .says("the puzzle is 4 x 4");
     }
+}
+
+#[test]
+fn the_verdict_says_how_many_lines_were_passed_over() {
+    Home::new()
+        .pipe("N = 4\nSolution 1\n2 4 1 3\n-----\nSolution 2: 3 1 4 2\nDone\n", "check")
+        .gives("All 2 boards (4 x 4, lists of columns) are solutions. Passed over: 2 lines of words.\n");
+}
+
+#[test]
+fn squares_as_options_are_the_puzzle_of_a_file() {
+    let home = Home::new();
+    // The squares b3 and d7, and a1 and c5. The counts are those of a separate program.
+    home.run("count 8 --blocked 6,2 --blocked 2,4").gives("73\n");
+    home.run("count 8 --given 8,1 --given 4,3").gives("1\n");
+    home.run("list 4 --given 1,2 --format columns").gives("2 4 1 3\n");
+    home.run("solve 4 --blocked 1,2 --format columns").gives("3 1 4 2\n");
+    home.pipe(&home.run("solve 40 --given 7,9").out, "check --given 7,9").exits(0);
+    home.pipe("2 4 1 3", "check --blocked 1,2").exits(1).says("blocked square");
+    home.pipe("2 4 1 3", "check --given 1,2 --complete").exits(0);
+    for command in
+        ["estimate 8 --seconds 0.1", "compare 8 --runs 1", "slurm 8 --shards 1 --dir run"]
+    {
+        home.run(&format!("{command} --given 1,1")).exits(0);
+    }
+    home.run("count 8 --given 9,1").refuses("row 9, column 1 is off the board");
+    home.run("count 8 --given 0,1").refuses("from 1 to N");
+    home.run("count 8 --given 1,1 --distinct").refuses("cannot be used with");
+    home.run("count --board run/puzzle.param --given 1,1").refuses("cannot be used with");
+    home.run("count 8 --board run/puzzle.param").refuses("cannot be used with");
 }

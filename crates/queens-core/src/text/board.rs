@@ -44,45 +44,38 @@ pub struct Board {
     pub n: usize,
     /// How it was written.
     pub shape: Shape,
-    /// A list of columns keeps only these, and the number of its first column.
-    columns: (Vec<u32>, u32),
-    queens: Vec<Queen>,
+    /// A list of columns has these as written, and another shape has `queens`.
+    pub(super) columns: Vec<u32>,
+    pub(super) queens: Vec<Queen>,
     pub(super) blocked: Vec<Queen>,
-    /// Whether its numbers could as well begin at 0 as at 1.
-    pub(super) adrift: bool,
 }
 
 impl Board {
-    pub(super) fn new(line: usize, n: usize, shape: Shape, queens: Vec<Queen>) -> Self {
-        let (columns, blocked, adrift) = Default::default();
-        Self { line, n, shape, columns, queens, blocked, adrift }
+    pub(super) fn new(line: usize, n: usize, shape: Shape) -> Self {
+        Self { line, n, shape, columns: Vec::new(), queens: Vec::new(), blocked: Vec::new() }
     }
 
-    /// A list that holds a 0 is numbered from 0.
     pub(super) fn of_columns(line: usize, columns: Vec<u32>) -> Self {
-        let (n, first) = (columns.len(), u32::from(!columns.contains(&0)));
-        Self { columns: (columns, first), ..Self::new(line, n, Shape::Columns, Vec::new()) }
+        let n = columns.len();
+        Self { columns, ..Self::new(line, n, Shape::Columns) }
     }
 
-    /// The numbers of a list of columns, as written.
-    pub(super) fn columns(&self) -> &[u32] {
-        &self.columns.0
+    pub(super) fn of_digits(line: usize, digits: &str) -> Self {
+        Self::of_columns(line, digits.bytes().map(|digit| u32::from(digit - b'0')).collect())
     }
 
-    /// Its queens.
+    /// Its queens. A list that holds a 0 is numbered from 0.
     pub fn queens(&self) -> impl Iterator<Item = Queen> + Clone {
-        let (columns, first) = &self.columns;
-        let queen =
-            move |(row, column): (usize, &u32)| Queen { row, column: (column - first) as usize };
-        columns.iter().enumerate().map(queen).chain(self.queens.iter().copied())
+        let first = u32::from(!self.columns.contains(&0));
+        let columns = self.columns.iter().map(move |column| (column - first) as usize);
+        let listed = columns.enumerate().map(|(row, column)| Queen { row, column });
+        listed.chain(self.queens.iter().copied())
     }
 
     /// Whether it is a solution.
     pub fn check(&self) -> Result<(), Fault> {
-        let (columns, first) = &self.columns;
-        if *first == 0 && columns.contains(&(self.n as u32)) {
-            return Err(Fault::Numbering(self.n));
-        }
-        check(self.n, self.queens())
+        let is_mixed = || self.columns.contains(&0) && self.columns.contains(&(self.n as u32));
+        let fault = |fault| if is_mixed() { Fault::Numbering(self.n) } else { fault };
+        check(self.n, self.queens()).map_err(fault)
     }
 }

@@ -8,20 +8,23 @@ pub struct TextError {
     pub cause: String,
 }
 
-pub(super) type Read<T = ()> = Result<T, TextError>;
+pub type Read<T = ()> = Result<T, TextError>;
 
 /// Refuses the text, with a line and a cause, unless a condition holds.
 macro_rules! demand {
     ($condition:expr, $line:expr, $($cause:tt)*) => {
         if !$condition {
-            return Err($crate::text::error::TextError::at($line, format!($($cause)*)));
+            return Err($crate::text::error::refusal($line, format!($($cause)*)));
         }
     };
 }
 pub(super) use demand;
 
-impl TextError {
-    pub(super) fn at(line: impl Into<Option<usize>>, cause: impl ToString) -> Self {
-        Self { line: line.into(), cause: cause.to_string() }
-    }
+pub fn refusal(line: impl Into<Option<usize>>, cause: impl ToString) -> TextError {
+    TextError { line: line.into(), cause: cause.to_string() }
+}
+
+/// Makes room for more items of a board, or refuses the text.
+pub fn reserve<T>(items: &mut Vec<T>, more: usize, line: usize) -> Read {
+    items.try_reserve(more).map_err(|_| refusal(line, "the board does not fit in memory"))
 }

@@ -1,6 +1,7 @@
 //! A text is read as its writer meant, or refused.
 
 use proptest::prelude::*;
+use proptest::sample::Index;
 use queens_core::text::{Found, Reader, TextError, to_csplib};
 use queens_core::{Puzzle, Solution, Solutions, Square, construct};
 
@@ -23,6 +24,10 @@ fn join(items: impl IntoIterator<Item = impl ToString>, gap: &str) -> String {
 }
 
 fn spellings(columns: &[usize]) -> Vec<String> {
+    [grids(columns), lists(columns)].concat()
+}
+
+fn grids(columns: &[usize]) -> Vec<String> {
     let n = columns.len();
     let rows = |[queen, free]: [&str; 2], gap: &str, [open, close]: [&str; 2]| {
         let row = |&at: &usize| {
@@ -34,12 +39,8 @@ fn spellings(columns: &[usize]) -> Vec<String> {
         columns.iter().map(row).collect::<Vec<_>>()
     };
     let (bare, dots, bits) = (["", ""], ["Q", "."], ["1", "0"]);
-    let pairs = |first: usize| {
-        columns.iter().enumerate().rev().map(move |(row, column)| (row + first, column + first))
-    };
-    let from_one: Vec<_> = columns.iter().map(|column| column + 1).collect();
     let rule = format!("+{}", "---+".repeat(n));
-    let mut all = vec![
+    vec![
         rows(dots, "", bare).join("\n"),
         rows(dots, " ", ["  ", " "]).join("\n\n"),
         rows(["q", "-"], "", bare).join("\n"),
@@ -68,13 +69,23 @@ fn spellings(columns: &[usize]) -> Vec<String> {
         format!("[\n  {}\n]", rows(dots, " ", ["'", "'"]).join(",\n  ")),
         format!("[{}]", rows(bits, "", ["'", "'"]).join(", ")),
         rows(["'Q'", "' '"], ", ", ["[", "]"]).join("\n"),
+    ]
+}
+
+fn lists(columns: &[usize]) -> Vec<String> {
+    let n = columns.len();
+    let pairs = |first: usize| {
+        columns.iter().enumerate().rev().map(move |(row, column)| (row + first, column + first))
+    };
+    let from_one: Vec<_> = columns.iter().map(|column| column + 1).collect();
+    let mut all = vec![
         join(columns, " "),
         join(&from_one, ";") + ";;",
         format!("\"{}\"", join(&from_one, " ")),
         format!("\"{}\"", join(&from_one, "\",\"")),
         format!("{from_one:#?}"),
         format!("[({})]", join(columns, ", ")),
-        format!("{{{}}}", join(columns, ",")),
+        format!("```txt\n{{{}}}\n```", join(columns, ",")),
         format!("q = {from_one:?};\n----------"),
         format!("Solution 7: {}", join(&from_one, " ")),
         format!("{:?}", Vec::from_iter(pairs(0))),
@@ -83,18 +94,45 @@ fn spellings(columns: &[usize]) -> Vec<String> {
         join(pairs(0).map(|pair| format!("{pair:?}")), "\n"),
         join(pairs(1).map(|(row, column)| format!("queen({row},{column})")), " "),
         join(pairs(1).map(|(row, column)| format!("q({row},{column}).")), "\n"),
-        join(
-            pairs(0).map(|(row, column)| format!("{}{}", char::from(b'a' + column as u8), n - row)),
-            ", ",
-        ),
     ];
-    all.extend((n < 10).then(|| [join(&from_one, ""), join(columns, "")]).into_iter().flatten());
+    if n <= 26 {
+        let file = |column| char::from(b'a' + column as u8);
+        all.push(join(pairs(0).map(|(row, column)| format!("{}{}", file(column), n - row)), ", "));
+    }
+    if n < 10 {
+        all.extend([join(&from_one, ""), join(columns, "")]);
+    }
     all
 }
 
 fn is_solution(columns: &[usize]) -> bool {
     (0..columns.len()).all(|a| {
         (0..a).all(|b| columns[a] != columns[b] && columns[a].abs_diff(columns[b]) != a - b)
+    })
+}
+
+/// A solution, and a board that is none.
+fn twins() -> impl Strategy<Value = (Vec<usize>, Vec<usize>)> {
+    let twins = (4..13usize, 0..40usize, 0..99usize, 0..99usize, any::<bool>());
+    let twins = twins.prop_map(|(n, pick, a, b, swap)| {
+        let solution = Solutions::new(&size(n).into()).take(pick + 1).last().unwrap();
+        let good: Vec<usize> = solution.columns().iter().map(|&column| column.into()).collect();
+        let mut wrong = good.clone();
+        if swap {
+            wrong.swap(a % n, b % n)
+        } else {
+            wrong[a % n] = b % (n + 1)
+        }
+        (good, wrong)
+    });
+    twins.prop_filter("it is wrong", |(_, wrong)| {
+        wrong.contains(&wrong.len()) || !is_solution(wrong)
+    })
+}
+
+fn passes(text: &str) -> bool {
+    read(text).is_ok_and(|(boards, contradicted)| {
+        !contradicted && !boards.is_empty() && boards.iter().all(|&(_, is_solution)| is_solution)
     })
 }
 
@@ -172,11 +210,47 @@ proptest! {
     #[test]
     fn a_parameter_file_reads_the_same_however_it_is_saved(puzzle in puzzles(), habits in habits(), gap in 0..4usize) {
         let text = to_csplib(&puzzle).replace("], ", "], $ a comment\n").replace(", ", [" ", ",", ";", "\t"][gap]).replace("n =", "n be");
-        prop_assert_eq!(saved(&text, habits).parse(), Ok(puzzle));
+        let (_, ending, shout) = habits;
+        let text = saved(&text, ("language Essence 1.3\n$ My puzzle\n-----\n", ending, shout));
+        prop_assert_eq!(text.parse(), Ok(puzzle));
     }
 
     #[test]
-    fn a_puzzle_cut_short_within_its_squares_is_refused(puzzle in puzzles(), cut: prop::sample::Index) {
+    fn a_wrong_board_anywhere_never_leaves_a_text_passing((good, wrong) in twins(), spelling: Index, place: Index, words in 0..5usize) {
+        let mut goods = spellings(&good);
+        if good.len() < 10 {
+            goods.push(format!("Solution 1: {}", join(&good, "")));
+        }
+        let good = spelling.get(&goods);
+        let text = format!("All solutions\n{good}\n\n{good}\nDone in 3 ms");
+        prop_assert!(passes(&text), "{}", text);
+        let lines: Vec<_> = text.lines().collect();
+        let (above, below) = lines.split_at(place.index(lines.len() + 1));
+        // A column off the board leaves a grid's row empty. A list from 0 may then read as one from 1.
+        prop_assume!(wrong.contains(&0));
+        let (before, after) = [("", ""), ("", ""), ("Solution 2: ", ""), ("Next one = ", ""), ("# ", " is the last")][words];
+        for wrong in spellings(&wrong).iter().filter(|wrong| after.is_empty() || (wrong.contains([' ', ',']) && !wrong.contains('\n'))) {
+            let text = format!("{}\n{before}{wrong}{after}\n{}", above.join("\n"), below.join("\n"));
+            prop_assert!(!passes(&text), "{}", text);
+        }
+    }
+
+    #[test]
+    fn a_line_added_to_a_puzzle_never_vanishes(form in 0..5usize, place: Index, line in r"(Queen on |blocked: |letting |Note )?(b3|b3 d7|\(2, 8\)|block\(2,8\)\.|blocks = \[\[2, 8\]\]|n = 9|9|\*\.{7}|\.Q\.{6}|2 8|Count = 1)") {
+        let grid = format!("Q.......\n{}", "........\n".repeat(7));
+        let sheet = grid.replace('.', ",").replace(",\n", "\n").replace("Q", "Q,");
+        let text = [&grid, &sheet, "N = 8\na1\nc5", "8x8\n(1, 8)\n(3, 4)", "letting n = 8\nletting init = [[0, 0],\n[1, 2]]"][form];
+        let puzzle: Puzzle = text.parse().unwrap();
+        let mut lines: Vec<_> = text.lines().collect();
+        let place = place.index(lines.len() + 1);
+        // Words and a number are a title.
+        prop_assume!(place > 0 || form > 1 || !(line.ends_with(" 9") || line.ends_with(" Count = 1")));
+        lines.insert(place, &line);
+        prop_assert_ne!(lines.join("\n").parse(), Ok(puzzle), "{:?}", lines);
+    }
+
+    #[test]
+    fn a_puzzle_cut_short_within_its_squares_is_refused(puzzle in puzzles(), cut: Index) {
         let (grid, file) = (puzzle.to_string(), to_csplib(&puzzle));
         prop_assert!(grid[..2 + cut.index(grid.len() - 3)].parse::<Puzzle>().is_err());
         let last_list = file.rfind('=').unwrap();
@@ -191,6 +265,20 @@ proptest! {
     fn any_text_gets_an_answer_or_a_cause(text in r#"(letting |n|init|diags|Count|a1|queen|[=\[\](),|'"0-4Q*. \t\n\r-]{1,4}|\PC){0,12}"#) {
         for error in [text.parse::<Puzzle>().err(), read(&text).err()].into_iter().flatten() {
             prop_assert!(["line ", "no puzzle", "no `letting n"].iter().any(|cause| error.to_string().contains(cause)), "{}", error);
+        }
+    }
+}
+
+#[test]
+fn every_spelling_of_a_solution_passes_at_any_size() {
+    for n in (4..=40).chain([99, 100, 101, 999, 1000, 1001, 1008, 2000, 5000]) {
+        let columns: Vec<_> = construct(n).unwrap().collect();
+        let spellings = if n <= 101 { spellings(&columns) } else { lists(&columns) };
+        let row = |&at: &usize| format!("{}1{}\n", "0".repeat(at), "0".repeat(n - 1 - at));
+        for text in spellings.into_iter().chain([columns.iter().map(row).collect()]) {
+            for text in [format!("{n}\n{text}"), text] {
+                assert_eq!(read(&text), Ok((vec![(n, true)], false)), "N = {n}: {text:.200}");
+            }
         }
     }
 }
@@ -226,6 +314,20 @@ fn what_could_be_misread_is_refused() {
         "1\n2 4 1 3\n2\n3 1 4 2",
         "{1: 2, 2: 4, 3: 1, 4: 3}",
         "(1,2) (2,4) (3,1) (4,3) 5",
+        "2\n4\n3\n1",
+        "Solution 1: 15863729\nSolution 2: 15863724",
+        "1 5 8 6 3 7 2 4\nNodes: 15863729",
+        "[2 4 1 3; 3 1 4 2]",
+        "[2 4 1 3\n 3 1 4 2]",
+        "1,2 2,4 3,1 4,3",
+        "1,2;2,4;3,1;4,3",
+        "2413 3142",
+        "N = 4\n1.\n2 4 1 3",
+        "2 4 1 3\n40",
+        "2 4 1 3\n(1,2) (2,4) (3,1) (4,3)",
+        "(1,2) (2,4) (3,1) (4,3) (1,3) (2,1) (3,4) (4,2)",
+        "a2 b4 c1 d3\nand a queen on a1",
+        "queen(1,2) queen(2,4) queen(3,1) queen(4,3)\nblock(1,2).",
         ".Q.. ..Q.\n...Q Q...\nQ... ...Q\n..Q. .Q..\n.Q.. ..Q.\n...Q Q...\nQ... ...Q\n..Q. .Q..",
     ] {
         assert!(read(text).is_err(), "{text:?}: {:?}", read(text));
@@ -242,6 +344,9 @@ fn a_size_or_a_count_is_held_against_the_boards() {
         ("2 4 1 3\nN = 5", true),
         ("2 4 1 3\ncount: 2", true),
         ("Count = 2\n2 4 1 3", true),
+        ("Count = 0\n2 4 1 3", true),
+        ("Count = 0\nN = 4\n2 4 1 3", true),
+        ("N = 3\nCount = 0\nN = 4\n2 4 1 3\nCount = 1", false),
         ("2\n2 4 1 3\n3 1 4 2", false),
         ("N = 4\n2 4 1 3\nCount = 1\nN = 5\n1 3 5 2 4\nCount = 1", false),
     ] {
@@ -263,10 +368,18 @@ fn a_bad_puzzle_gets_its_line_and_its_cause() {
         ("letting n = 99", "line 1: N = 99 is over the limit"),
         ("letting n = 4\nletting blocks = [[1,1],\n[0,1]]", "line 3: [0, 1] is off the board"),
         ("letting n = 4\nletting init = [[4,1]]", "line 2: [4, 1] is off the board"),
-        ("letting n = 4\nletting init = [[-1,1]]", "line 2: `-1` is no row"),
-        ("letting n = 4\nletting sums = [1]", "line 2: `sums` is none of"),
+        ("letting n = 4\nletting init = [[-1,1]]", "line 2: `-1` is no square"),
+        ("letting n = 4\nletting sums = [1]", "line 2: expected `letting NAME =`"),
+        ("N = 8\nblocked: b3 d7", "line 2: `blocked: b3 d7` is neither"),
+        ("N = 8\nblocked: b3 d7 e1", "line 2: a puzzle takes no label"),
+        ("N = 8\nQueen on a1\nc5", "line 2: a puzzle has no words"),
+        ("Queen on a1\n..\n..", "line 1: among these words"),
+        ("..\n..\nThe end", "line 3: a puzzle has no words"),
+        (".Q\n..\nletting n = 2", "line 1: expected `letting NAME =`"),
+        ("|Q| |\n| | |\n| | |\n| | |", "must have 2 rows"),
+        ("N = 8\n(1,2) (3,1)", "from 0 or from 1"),
         ("letting n = 4\nletting n = 5", "line 2: `n` is set twice"),
-        ("leting blocks = [[1,1]]\nletting n = 4", "line 1: a list must follow"),
+        ("leting blocks = [[1,1]]\nletting n = 4", "line 1: expected `letting NAME =`"),
         ("n = 4\nnumdiags = 2\ndiags = [[1,1]]", "numdiags is 2, but diags has 1"),
         ("n = 4\ndiags = [[7,1]]", "[7, 1] is no diagonal"),
         ("", "no puzzle"),

@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long)]
     by_first_row: bool,
     /// Count solutions up to rotation and reflection
-    #[arg(long, conflicts_with_all = ["board", "by_first_row"])]
+    #[arg(long, conflicts_with_all = ["board", "given", "blocked", "by_first_row"])]
     distinct: bool,
     /// How to count
     #[arg(long, default_value = "auto")]
