@@ -81,6 +81,7 @@ impl Cli {
 
     pub fn run(self) -> Outcome {
         output::set_quiet(self.quiet);
+        output::set_colours();
         let show = if self.quiet { Show::Never } else { self.progress };
         match self.command {
             Command::Count(args) => args.run(show),

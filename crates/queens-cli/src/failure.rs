@@ -37,7 +37,13 @@ impl Failure {
             Self::Failed(error) => (1, Some(format!("{error:#}"))),
             Self::Refused(error) => (2, Some(format!("{error:#}"))),
             Self::Incomplete(advice) => (3, Some(advice)),
-            Self::Signal(signal) => (128 + signal, None),
+            Self::Signal(signal) => {
+                // A shell ends its loop only if the command dies by the signal. A container's first process cannot.
+                if std::process::id() != 1 {
+                    let _ = signal_hook::low_level::emulate_default_handler(signal.into());
+                }
+                (128 + signal, None)
+            }
         };
         if let Some(message) = message {
             warning!("queens: {message}");
@@ -53,11 +59,15 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 impl<E: Into<anyhow::Error>> From<E> for Failure {
     fn from(error: E) -> Self {
         let error = error.into();
-        let with = |remedy| anyhow::anyhow!("{error}\n{remedy}");
+        let with = |remedy: &str| anyhow::anyhow!("{error}\n{remedy}");
         match error.downcast_ref() {
             Some(Error::Unfit(_) | Error::Unusable { .. } | Error::NoCheckpoint) => {
                 Self::Refused(error)
             }
+            Some(Error::Memory(shortage)) => Self::Refused(match shortage.fit() {
+                0 => with("Free some memory, or use a larger machine."),
+                fit => with(&format!("Use --threads {fit} or fewer.")),
+            }),
             Some(Error::Unsaved { .. }) => Self::Failed(with(
                 "What was saved before is sound. Make room, and run the same command again.",
             )),

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
 use serde::{Serialize, Serializer};
 
@@ -11,6 +12,12 @@ static QUIET: AtomicBool = AtomicBool::new(false);
 
 pub fn set_quiet(quiet: bool) {
     QUIET.store(quiet, Relaxed);
+}
+
+/// Decides on colour as `--help` does: by the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
+pub fn set_colours() {
+    console::set_colors_enabled(AutoStream::choice(&io::stdout()) != ColorChoice::Never);
+    console::set_colors_enabled_stderr(AutoStream::choice(&io::stderr()) != ColorChoice::Never);
 }
 
 pub fn is_quiet() -> bool {

@@ -132,6 +132,7 @@ impl<F: FnMut(Event)> Counter<F> {
             Some(rule) => rule,
             None => Rule::best_for(problem, method())?,
         };
+        crate::memory::check_planning(problem, rule)?;
         Ok(Job {
             plan: Plan::by_rule(problem.clone(), rule)?,
             kernel: self.kernel.unwrap_or_else(Kernel::best),

@@ -248,6 +248,7 @@ impl Hand<'_, '_> {
         let cost: f64 = units.iter().map(|unit| unit.cost).sum();
         progress.check()?;
         let start = Instant::now();
+        let cpu = cpu_time::ThreadTime::now();
         let result = work(&mut self.solver, &mut |share| {
             progress.advance(thread, share * cost);
             progress.check()
@@ -260,6 +261,6 @@ impl Hand<'_, '_> {
             start,
             end,
         }));
-        Ok((result, end - start))
+        Ok((result, cpu.elapsed()))
     }
 }

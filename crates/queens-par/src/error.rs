@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use queens_core::plan::{NotWhole, Part, Unfit};
 use rayon::ThreadPoolBuildError;
 
+use crate::memory::Shortage;
+
 /// Why there is no total.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -42,6 +44,9 @@ pub enum Error {
         /// The file that holds the finished work, if one does.
         saved: Option<PathBuf>,
     },
+    /// The work does not fit in memory.
+    #[error(transparent)]
+    Memory(#[from] Shortage),
     /// The system gave no threads.
     #[error("cannot start the threads: {0}")]
     Threads(#[from] ThreadPoolBuildError),

@@ -109,6 +109,7 @@ impl Job {
                     tell(Event::Unit(unit, solved));
                 }
                 News::Tick(begun) => {
+                    saver.advance(progress.cost_done());
                     if saved.is_ok() {
                         saved = saver.save(&mut |notice| tell(Event::Notice(notice)));
                     }

@@ -58,5 +58,5 @@ pub fn count(problem: impl Into<Problem>) -> u128 {
 
 /// The README's example is compiled and run as a test.
 #[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

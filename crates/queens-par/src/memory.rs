@@ -3,6 +3,9 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
+use queens_core::Problem;
+use queens_core::plan::Rule;
+
 /// So little fits anywhere that a process can start.
 const NEGLIGIBLE: u64 = 32 << 20;
 
@@ -46,6 +49,13 @@ pub fn check(threads: usize, each: u64) -> Result<(), Shortage> {
         limits.into_iter().map(|(each, available)| Shortage { threads, each, available });
     let tightest = shortages.min_by_key(|shortage| shortage.fit());
     tightest.filter(|shortage| shortage.fit() < threads).map_or(Ok(()), Err)
+}
+
+/// Whether a plan can be made. Only a limit of the process is likely to be too tight for one.
+pub(crate) fn check_planning(problem: &Problem, rule: Rule) -> Result<(), Shortage> {
+    let each = rule.bytes_to_plan(problem);
+    let room = limits().into_iter().flatten().min().filter(|&room| room < each);
+    room.map_or(Ok(()), |available| Err(Shortage { threads: 1, each, available }))
 }
 
 /// Whether so many more bytes fit.

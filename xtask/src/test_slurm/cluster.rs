@@ -35,6 +35,7 @@ SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 MaxArraySize=6
+EnforcePartLimits=ALL
 StateSaveLocation={here}/state
 SlurmdSpoolDir={here}/spool
 SlurmctldPidFile={here}/slurmctld.pid

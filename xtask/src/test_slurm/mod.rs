@@ -32,7 +32,7 @@ impl TestSlurm {
         sh.remove_path(&folder)?;
         sh.change_dir(sh.create_dir(&folder)?);
         let _daemons = start_cluster(sh)?;
-        [count, pick_up, time_limit]
+        [count, pick_up, failed_task, partition_limit, time_limit]
             .iter()
             .try_for_each(|test| test(sh, &queens))
             .with_context(|| format!("the logs are in {}", folder.display()))
@@ -126,11 +126,53 @@ fn pick_up(sh: &Shell, queens: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn failed_task(sh: &Shell, queens: &Path) -> anyhow::Result<()> {
+    let submit =
+        || cmd!(sh, "{queens} slurm 17 --shards 8 --max-array 5 --dir failed --submit -- --hold");
+    submit().run()?;
+    let jobs = sh.read_file("failed/jobs.txt")?;
+    let second_array = jobs.lines().nth(1).context("no second array")?;
+    cmd!(sh, "scancel {second_array}_2").run()?;
+    submit().run()?;
+    let notes = sh.read_file("failed/submitted.tsv")?;
+    ensure!(
+        notes.lines().nth(3).is_some_and(|note| note.contains("\t7/8\t")),
+        "not just shard 7 was submitted"
+    );
+    let jobs = sh.read_file("failed/jobs.txt")?;
+    let arrays: Vec<_> = [0, 1, 3].into_iter().filter_map(|line| jobs.lines().nth(line)).collect();
+    let arrays = arrays.join(",");
+    cmd!(sh, "scontrol release {arrays}").run()?;
+    wait_for_the_queue(sh)?;
+    ensure!(sh.read_file("failed/total.txt")? == "95815104\n", "the total is wrong");
+    println!("A failed task was submitted again while its siblings were queued.");
+    Ok(())
+}
+
+/// The partition refuses more than 30 minutes, and the shard takes longer.
+fn partition_limit(sh: &Shell, queens: &Path) -> anyhow::Result<()> {
+    for (n, option, limit) in
+        [("24", "--partition=hidden", "30:00"), ("17", "--time-min=60", "1:00:00")]
+    {
+        cmd!(sh, "{queens} slurm {n} --shards 1 --dir limit{n} --submit -- --hold {option}")
+            .run()?;
+        let jobs = sh.read_file(format!("limit{n}/jobs.txt"))?;
+        let jobs: Vec<_> = jobs.lines().collect();
+        let array = jobs[0];
+        let asked = cmd!(sh, "squeue --all --noheader --jobs {array} --format %l").read()?;
+        cmd!(sh, "scancel {jobs...}").run()?;
+        ensure!(asked == limit, "with {option}, a task asks for {asked}");
+    }
+    wait_for_the_queue(sh)?;
+    println!("A task kept to its partition's enforced limit, and to the user's least time.");
+    Ok(())
+}
+
 fn time_limit(sh: &Shell, queens: &Path) -> anyhow::Result<()> {
-    // There is room for one thread of the two.
+    // There is room for one thread of the two. The task inherits a list of other clusters.
     cmd!(
         sh,
-        "{queens} slurm 24 --shards 1 --dir long --submit -- --time=1 --cpus-per-task=2 --mem=250"
+        "{queens} slurm 24 --shards 1 --dir long --submit -- --time=1 --cpus-per-task=2 --mem=250 --export=ALL,SLURM_CLUSTERS=elsewhere"
     )
     .run()?;
     let jobs = sh.read_file("long/jobs.txt")?;

@@ -124,7 +124,7 @@ impl Args {
             std::fs::remove_file(&file)
                 .with_context(|| format!("cannot remove {}", file.display()))?;
         }
-        Ok(())
+        supervisor.check()
     }
 
     fn saving(&self, counter: Counter) -> Counter {

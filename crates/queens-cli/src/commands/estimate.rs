@@ -110,11 +110,12 @@ impl Report {
 
         let (plan, threads) = (&job.plan, job.threads.get());
         let busy = threads.min(plan.useful_threads(plan.units())).max(1);
+        let running = busy.min(queens_par::cores().get()) as f64;
         let shard = |shards| {
             let [shard_core_seconds, unit_core_seconds] =
                 dearest_shares(plan, shards).map(|share| share * core_seconds);
             let (shard_seconds, shard_bytes) =
-                (shard_core_seconds / busy as f64, busy as u64 * bytes_per_thread);
+                (shard_core_seconds / running, busy as u64 * bytes_per_thread);
             ShardReport {
                 shards,
                 shard_core_seconds,
@@ -133,7 +134,7 @@ impl Report {
             method: plan.method().name(),
             kernel: job.kernel.name(),
             threads,
-            seconds: core_seconds / busy as f64,
+            seconds: core_seconds / running,
             units: plan.units().len(),
             samples,
             shard: shards.map(shard),

@@ -15,7 +15,10 @@ pub fn completions(mut command: Command, shell: Shell) -> Outcome {
 
 /// One page, with a section for each command.
 pub fn page(command: Command) -> Outcome {
-    let (mut command, mut page) = (command.disable_help_subcommand(true), Vec::new());
+    /// What `man` leaves of 80 columns.
+    const WIDTH: usize = 71;
+    let mut command = command.disable_help_subcommand(true).term_width(WIDTH);
+    let mut page = Vec::new();
     command.build();
     let top = Man::new(command.clone());
     for section in [

@@ -3,7 +3,10 @@
 use crate::{Home, Ran};
 
 fn with_env(arguments: &str, env: &[(&str, &str)]) -> Ran {
-    Home::new().command(arguments).envs(env.iter().copied()).output().unwrap().into()
+    let home = Home::new();
+    let mut command = home.command(arguments);
+    command.envs(env.iter().copied());
+    Ran::to_end(command)
 }
 
 #[test]
@@ -13,8 +16,8 @@ fn a_count_that_cannot_fit_is_refused_at_once_and_leaves_no_file() {
     with_env("count 23..27 -t 1", &[("SLURM_MEM_PER_NODE", "250")]).refuses("Free some memory");
     let home = Home::new();
     let mut command = home.command("count 24 --checkpoint saved");
-    Ran::from(command.env("SLURM_MEM_PER_NODE", "40").output().unwrap())
-        .refuses("Free some memory");
+    command.env("SLURM_MEM_PER_NODE", "40");
+    Ran::to_end(command).refuses("Free some memory");
     assert!(!home.path("saved").exists());
 }
 
@@ -51,4 +54,40 @@ fn a_sheet_that_cannot_hold_the_boards_is_refused() {
     home.run("list 32 --format svg").refuses("--limit");
     home.run("list 11 --format svg --distinct").exits(0);
     home.pipe("n = 30\nblocks = [[1, 1]]", "list --board - --format svg").refuses("--limit");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_would_pass_a_limit_of_the_process_is_refused_and_what_fits_runs() {
+    let home = Home::new();
+    home.shell(r#"ulimit -v 97000; "$0" count 32"#).refuses("is available");
+    home.shell(r#"ulimit -d 29000; "$0" count 22"#).refuses("is available");
+    home.shell(r#"ulimit -v 293000; "$0" count 17 -t 2"#).gives("95815104\n");
+    home.shell(r#""$0" solve 10000000 >long; ulimit -v 97000; "$0" check long"#)
+        .refuses("fit in memory");
+}
+
+#[test]
+fn an_export_overwrites_neither_the_puzzle_nor_a_checkpoint() {
+    let home = Home::new();
+    let puzzle = home.sample("boards/reserved-8.txt", "puzzle");
+    let saved = home.sample("checkpoint-v1/backtrack-9.jsonl", "saved");
+    home.run("compare --board puzzle --export-csv ./puzzle").refuses("it is the puzzle");
+    home.run("compare 8 --export-svg saved").refuses("it is a checkpoint");
+    home.run("compare 8 --export-svg both --export-csv both").refuses("another export");
+    home.write("puzzle.param", "my notes");
+    home.run("slurm --board puzzle --shards 1 --dir .").refuses("in the way");
+    assert_eq!([home.read("puzzle"), home.read("saved")], [puzzle, saved]);
+}
+
+/// The shell's `times` has the CPU time of its children.
+#[cfg(unix)]
+#[test]
+fn core_seconds_are_cpu_time_however_many_threads_share_a_core() {
+    let ran = Home::new().shell(r#""$0" count 18 -t 32 --json; times >&2"#).exits(0);
+    let seconds =
+        |time: &str| time.trim_start_matches("0m").trim_end_matches('s').parse::<f64>().unwrap();
+    let cpu: f64 = ran.err.lines().last().unwrap().split(' ').map(seconds).sum();
+    let reported = ran.json()[0]["core_seconds"].as_f64().unwrap();
+    assert!(0.0 < reported && reported < cpu + 0.03, "{reported} of {cpu}");
 }

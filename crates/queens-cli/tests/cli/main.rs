@@ -15,11 +15,40 @@ mod slurm;
 #[cfg(target_os = "linux")]
 mod terminal;
 
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// A process that takes longer is killed, so that no test waits for ever.
+const DEADLINE: Duration = Duration::from_secs(150);
+
+/// Kills a process and all that it has started at the deadline, unless this is dropped first.
+struct Watchdog(#[expect(dead_code, reason = "dropping it is the message")] mpsc::Sender<()>);
+
+/// Starts a process, with a deadline.
+fn spawn(mut command: Command) -> (Child, Watchdog) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let child = command.spawn().unwrap();
+    let id = child.id();
+    let (alive, dropped) = mpsc::channel();
+    std::thread::spawn(move || {
+        if dropped.recv_timeout(DEADLINE) == Err(mpsc::RecvTimeoutError::Timeout) {
+            let kill = if cfg!(unix) {
+                ["kill", "-KILL", "--", &format!("-{id}")].map(String::from)
+            } else {
+                ["taskkill", "/F", "/PID", &id.to_string()].map(String::from)
+            };
+            Command::new(&kill[0]).args(&kill[1..]).status().unwrap();
+        }
+    });
+    (child, Watchdog(alive))
+}
 
 /// A folder to run in, which is the state folder too.
 struct Home(TempDir);
@@ -75,21 +104,15 @@ impl Home {
     }
 
     fn pipe(&self, input: &str, arguments: &str) -> Ran {
-        assert_cmd::Command::from_std(self.command(arguments))
-            .write_stdin(input)
-            .output()
-            .unwrap()
-            .into()
+        Ran::with_input(self.command(arguments), input)
     }
 
     /// A shell script, in which `$0` is `queens`.
     #[cfg(unix)]
     fn shell(&self, script: &str) -> Ran {
-        self.program("sh")
-            .args(["-c", script, env!("CARGO_BIN_EXE_queens")])
-            .output()
-            .unwrap()
-            .into()
+        let mut shell = self.program("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_queens")]);
+        Ran::to_end(shell)
     }
 }
 
@@ -101,6 +124,21 @@ impl From<std::process::Output> for Ran {
 }
 
 impl Ran {
+    fn to_end(command: Command) -> Self {
+        Self::with_input(command, "")
+    }
+
+    fn with_input(mut command: Command, input: &str) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, _watchdog) = spawn(command);
+        let mut stdin = child.stdin.take().unwrap();
+        std::thread::scope(|scope| {
+            // A command that refuses its input need not read all of it.
+            scope.spawn(move || stdin.write_all(input.as_bytes()).ok());
+            child.wait_with_output().unwrap().into()
+        })
+    }
+
     #[track_caller]
     fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "{self:?}");

@@ -108,6 +108,10 @@ fn status_tells_each_shards_state_and_changes_nothing() {
             home.read(&name).split_inclusive('\n').take(lines).collect::<String>() + r#"{"id":"#,
         );
     }
+    // Both are locked as by a running count, but one has been silent.
+    let writers = [2, 3]
+        .map(|shard| std::fs::File::open(home.path(&format!("run/shards/{shard}.jsonl"))).unwrap());
+    writers.iter().for_each(|file| file.lock().unwrap());
     let long_ago = std::time::SystemTime::UNIX_EPOCH;
     std::fs::File::options()
         .write(true)
@@ -173,6 +177,35 @@ fn the_shards_of_an_audit_cover_its_sample() {
     assert_eq!([sum("audited"), sum("independent")], [text.lines().count() - 1; 2]);
     assert_eq!(audits.iter().filter(|audit| audit["passed"] == false).count(), 1);
     home.run("audit right --shard 1/3").refuses("--seed");
+}
+
+#[test]
+fn one_command_adds_up_the_shards_of_an_audit() {
+    let home = Home::new();
+    std::fs::create_dir(home.path("run")).unwrap();
+    let right = home.sample("checkpoint-v1/checkerboard-16.jsonl", "run/saved.jsonl");
+    let audit = |shard: usize, seed: usize| {
+        let ran =
+            home.run(&format!("audit run --sample all --seed {seed} --shard {shard}/3 --json"));
+        home.write(&format!("run/audit-{shard}.jsonl"), ran.out);
+    };
+    audit(1, 5);
+    audit(3, 5);
+    home.run("audit run --collect").exits(3).prints("").says("1 shard of 3: 2");
+    audit(2, 6);
+    home.run("audit run --collect").refuses("different audits");
+    audit(2, 5);
+    let whole = home.run("audit run --collect --json").exits(0);
+    assert!(whole.json()[0]["audited"] == 51 && whole.json()[0]["catch_chance"] == 1.0);
+    home.write("run/audit.json", whole.out);
+    assert!(home.run("audit run --collect").exits(0).out.contains("51 of 51 records"));
+    home.run("merge run run/audit.json").gives("14772512\n");
+    home.run("status run").exits(0);
+
+    home.write("run/saved.jsonl", with_wrong_record(&right));
+    home.run("audit run --collect").refuses("have changed");
+    (1..=3).for_each(|shard| audit(shard, 5));
+    home.run("audit run --collect").exits(1).says("saved.jsonl, line 2");
 }
 
 #[test]

@@ -37,10 +37,8 @@ fn slurm(home: &Home, arguments: &str) -> Ran {
         .env("PATH", path)
         .env("SQUEUE_STATES", "RUNNING")
         .args(["--dir", FOLDER])
-        .args(shlex::split(arguments).unwrap())
-        .output()
-        .unwrap()
-        .into()
+        .args(shlex::split(arguments).unwrap());
+    Ran::to_end(command)
 }
 
 #[test]
@@ -90,7 +88,7 @@ fn a_refused_array_is_submitted_by_the_next_run_while_the_first_is_queued() {
     home.write("refused", "2");
     slurm(&home, arguments).exits(1).says("same command again");
     home.write("refused", "0");
-    home.write("queue", "CLUSTER: cluster\n7\n");
+    home.write("queue", "CLUSTER: cluster\n7 1\n7 2\n7 3\n");
     slurm(&home, "12 --shards 6").refuses("scancel 7 --clusters=cluster");
     slurm(&home, arguments).exits(0).says("3 of those in the queue");
     let start = "<--parsable><-M><east,west><--clusters=cluster>";
@@ -100,7 +98,59 @@ fn a_refused_array_is_submitted_by_the_next_run_while_the_first_is_queued() {
             "{start}<--array=1-2><count.sbatch><3>\n{start}<--dependency=afterany:7:7><merge.sbatch>\n"
         )
     );
-    assert_eq!(home.read("asked"), "--me --all --noheader --format=%F --clusters=cluster \n");
+    assert_eq!(
+        home.read("asked"),
+        "--me --all --array --noheader --format=%F %K --clusters=cluster \n"
+    );
+}
+
+#[test]
+fn a_failed_task_is_submitted_again_while_its_siblings_are_queued() {
+    let home = cluster();
+    home.write("held", "");
+    slurm(&home, "12 --method backtrack --shards 3 --submit").exits(0);
+    home.write("queue", "7 1\n7 3\n");
+    slurm(&home, "12 --method backtrack --shards 3 --submit")
+        .exits(0)
+        .says("2 of those in the queue");
+    assert!(home.read("submitted").starts_with("<--parsable><--array=2><count.sbatch><0>\n"));
+}
+
+/// The stand-ins answer as Slurm 22.05 does.
+#[test]
+fn a_task_asks_for_no_more_than_its_partition_and_its_qos_allow() {
+    let home = cluster();
+    home.write(
+        "scontrol",
+        "#!/bin/sh
+        echo PartitionName=all Default=YES QoS=N/A MaxTime=04:00:00
+        echo PartitionName=brief Default=NO QoS=short MaxTime=UNLIMITED",
+    );
+    home.write("sacctmgr", "#!/bin/sh
+        case $4 in qos) printf 'normal|\\nshort|01:00:00\\n' ;; *) printf 'lab||\\nclass||00:20:00\\n' ;; esac");
+    home.shell("chmod +x scontrol sacctmgr").exits(0);
+    for (options, minutes) in
+        [("-Alab", 240), ("-A lab --qos=short", 60), ("-Alab -p brief", 60), ("", 20)]
+    {
+        slurm(&home, &format!("22 --method backtrack --shards 1 -- {options}")).exits(0);
+        let script = home.read(&format!("{FOLDER}/count.sbatch"));
+        assert!(
+            script.contains(&format!("--time={minutes}\n")) && !script.contains("time-min"),
+            "{script}"
+        );
+    }
+}
+
+#[test]
+fn a_task_asks_for_no_less_than_the_users_own_least_time() {
+    let home = cluster();
+    for (least, minutes) in
+        [("60", 60), ("59:01", 60), ("2:30:00", 150), ("1-2", 1560), ("1-0:5", 1445)]
+    {
+        slurm(&home, &format!("12 --shards 2 -- --time-min={least}")).exits(0);
+        let script = home.read(&format!("{FOLDER}/count.sbatch"));
+        assert!(script.contains(&format!("#SBATCH --time={minutes}\n")), "{script}");
+    }
 }
 
 #[test]
@@ -112,7 +162,7 @@ fn a_task_asks_for_memory_and_time_unless_the_user_did_and_the_merge_for_its_own
     slurm(&home, "12 --shards 2").exits(0);
     assert!(asks("--mem-per-cpu=") && asks("--time="));
     assert_eq!(
-        home.command("status --json").arg(FOLDER).output().map(Ran::from).unwrap().json()[0]["share_done"],
+        home.run(&format!("status --json {}", shlex::try_quote(FOLDER).unwrap())).json()[0]["share_done"],
         0.0
     );
 
@@ -128,11 +178,11 @@ fn a_task_asks_for_memory_and_time_unless_the_user_did_and_the_merge_for_its_own
 #[test]
 fn a_task_requeues_itself_when_its_time_is_up_but_not_when_it_is_cancelled() {
     let home = cluster();
-    home.write("scontrol", "#!/bin/sh\necho \"$*\"\n");
+    home.write("scontrol", "#!/bin/sh\necho \"$*$SLURM_CLUSTERS\"\n");
     home.shell(r#"chmod +x scontrol; "$0" slurm 22 --shards 2 --dir run -- --time=9"#).exits(0);
     for (signal, asked) in [("USR1", "requeue 7_1\n"), ("TERM", "")] {
         let script = format!(
-            r#"rm -f run/shards/*; PATH=$PWD:$PATH SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=1 sh run/count.sbatch &
+            r#"rm -f run/shards/*; PATH=$PWD:$PATH SLURM_CLUSTERS=a,b SLURM_ARRAY_JOB_ID=7 SLURM_ARRAY_TASK_ID=1 sh run/count.sbatch &
             until grep -qs part run/shards/*; do sleep 0.1; done; kill -{signal} $!; wait $!"#
         );
         home.shell(&script).exits(143).prints(asked).says("The finished work is in");

@@ -1,8 +1,8 @@
 //! Counts the solutions that go on from a prefix.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 
 use super::cost::{estimate, pick};
@@ -84,7 +84,7 @@ impl Backtrack {
         /// The cost that is enough for one sample.
         const ENOUGH: f64 = 3e8;
         let (prefix, siblings) = self.lengthened(prefix, ENOUGH, rng);
-        let started = Instant::now();
+        let started = ThreadTime::now();
         std::hint::black_box(self.count(&prefix, kernel, Orientation::Usual, on_progress)?);
         Ok(started.elapsed().as_secs_f64() * siblings)
     }

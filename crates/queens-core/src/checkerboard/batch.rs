@@ -1,8 +1,8 @@
 //! One area of a layer: its probes are built once, and then meet band after band of the sliced cells.
 
 use std::ops::Range;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use fastrand::Rng;
 
 use super::band::{Band, Prepared, Scratch};
@@ -78,7 +78,7 @@ impl<'a> Batch<'a> {
         /// About the nanoseconds of joining that are enough for one sample.
         const ENOUGH: f64 = 5e8;
         let cost = time::area(self.layer, &self.area) / self.slice.of as f64;
-        let (share, started) = (self.share, Instant::now());
+        let (share, started) = (self.share, ThreadTime::now());
         let bands = &self.prepare(on_progress)?;
         let preparation = started.elapsed().as_secs_f64();
 

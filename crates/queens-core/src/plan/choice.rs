@@ -67,6 +67,17 @@ impl Rule {
             .expect("each method has a rule")
     }
 
+    /// About the most bytes that it takes to make a plan and to list its units once more.
+    pub fn bytes_to_plan(self, problem: &Problem) -> u64 {
+        let doubling = 1 << problem.puzzle.size().get().min(Size::MAX);
+        match self {
+            Self::LeastShapeSliding => (doubling / 8).min(200 << 20),
+            Self::OtherColourByMask | Self::AllCasesByMask => doubling.min(600 << 20),
+            Self::LeftHalfByRows => doubling.min(48 << 20),
+            Self::FewestOpenSquares => 0,
+        }
+    }
+
     /// Whether the problem can be counted by this rule.
     pub fn holds_for(self, problem: &Problem) -> Result<(), Unfit> {
         let (n, plain) = (problem.puzzle.size().get(), problem.puzzle.is_plain());

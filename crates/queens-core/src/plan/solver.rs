@@ -131,7 +131,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// The seconds that a part would take within its bundle, from timing a random slice of that.
+    /// The seconds of CPU time that a part would take within its bundle, from timing a random slice of that.
     /// One answer may be far off, but the mean over many seeds is right.
     pub fn rehearse(
         &mut self,

@@ -14,7 +14,7 @@ pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
 /// The release that writes records.
 pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 
-const FORMAT: &str = "queens-checkpoint";
+pub(super) const FORMAT: &str = "queens-checkpoint";
 const VERSION: u64 = 1;
 
 /// The first line: what the records are subtotals of.
@@ -38,7 +38,7 @@ pub struct Record {
     pub part: Part,
     /// The solutions that it stands for.
     pub subtotal: Sixths,
-    /// Its time on one thread.
+    /// Its CPU time.
     pub seconds: f64,
     /// The name of the kernel that ran.
     pub kernel: String,

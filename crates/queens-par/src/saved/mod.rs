@@ -33,7 +33,7 @@ pub use citation::{Citation, LayerSubtotal};
 pub(crate) use format::PROGRAM;
 pub use format::{Header, Record};
 pub(crate) use places::Places;
-pub use places::{checkpoints, header};
+pub use places::{checkpoints, header, is_checkpoint, is_report};
 pub use records::{Damage, Entry, Records, Source};
 pub use saver::Notice;
 pub(crate) use saver::Saver;

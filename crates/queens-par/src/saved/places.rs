@@ -1,13 +1,13 @@
 //! Where checkpoints are found.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use queens_core::plan::Rule;
 use queens_core::{Method, Problem};
 
-use super::format::Header;
+use super::format::{FORMAT, Header};
 use super::reader;
 use crate::error::Error;
 
@@ -96,4 +96,28 @@ pub fn checkpoints(path: &Path) -> Result<Vec<PathBuf>, Error> {
     });
     files.sort();
     Ok(files)
+}
+
+/// Whether a file holds what a command printed with `--json`. People keep that beside the checkpoints.
+pub fn is_report(file: &Path) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Fields {
+        n: Option<u8>,
+        method: Option<String>,
+        format: Option<String>,
+        crc32: Option<String>,
+    }
+    let first =
+        |file| serde_json::Deserializer::from_reader(io::BufReader::new(file)).into_iter().next();
+    let fields = file.is_file().then(|| File::open(file).ok()).flatten().and_then(first);
+    matches!(fields, Some(Ok(Fields { n: Some(_), method: Some(_), format: None, crc32: None })))
+}
+
+/// Whether a file has the header of a checkpoint, even a damaged one or that of a later release.
+pub fn is_checkpoint(file: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = |file: File| file.take(1024).read_to_end(&mut start);
+    file.is_file()
+        && File::open(file).and_then(read).is_ok()
+        && String::from_utf8_lossy(&start).contains(FORMAT)
 }

@@ -77,8 +77,7 @@ mod tests {
 
     use super::*;
 
-    const SAMPLE: &str =
-        include_str!("../../../queens-cli/tests/data/checkpoint-v1/checkerboard-16.jsonl");
+    const SAMPLE: &str = include_str!("../../tests/data/checkerboard-16.jsonl");
 
     #[test]
     fn a_file_cut_at_any_byte_keeps_just_its_whole_records() {

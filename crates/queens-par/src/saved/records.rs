@@ -9,9 +9,10 @@ use queens_core::plan::{Conflict, Part, Sixths};
 use queens_core::{Count, Ledger, Plan, Tally};
 
 use super::format::{Header, Record};
-use super::places::checkpoints;
+use super::places::{checkpoints, is_report};
 use super::reader::{self, Contents};
 use crate::error::{Disagreement, Error};
+use crate::memory;
 use crate::split::Merge;
 
 /// What some checkpoints of one count hold.
@@ -47,7 +48,7 @@ pub struct Entry {
 }
 
 /// A line that is no sound record.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Damage {
     /// Its file and its line.
     pub origin: String,
@@ -64,6 +65,7 @@ impl Records {
         for path in expand(paths)? {
             let contents = read(&path)?;
             if let (None, Some(header)) = (&plan, &contents.header) {
+                memory::check_planning(&header.problem, header.rule)?;
                 plan = Some(Plan::by_rule(header.problem.clone(), header.rule)?);
             }
             match &plan {
@@ -161,7 +163,8 @@ impl Records {
 }
 
 fn expand(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    Ok(paths.iter().map(|path| checkpoints(path)).collect::<Result<Vec<_>, _>>()?.concat())
+    let files = paths.iter().map(|path| checkpoints(path)).collect::<Result<Vec<_>, _>>()?;
+    Ok(files.into_iter().flatten().filter(|file| !is_report(file)).collect())
 }
 
 fn read(path: &Path) -> Result<Contents, Error> {

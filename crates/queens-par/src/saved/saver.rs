@@ -17,6 +17,9 @@ use crate::error::Error;
 /// A count that ends sooner is not worth an automatic file.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// How often the file is touched while the work advances.
+const HEARTBEAT: Duration = Duration::from_secs(5);
+
 /// Something about the saved work that a user should know.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
@@ -51,6 +54,8 @@ pub(crate) struct Saver {
     due: Instant,
     /// Whether the caller knows that saving fails.
     warned: bool,
+    /// When the file was last touched, and the cost that was done then.
+    touched: (Instant, f64),
 }
 
 impl Saver {
@@ -71,6 +76,7 @@ impl Saver {
             unsaved: Vec::new(),
             due: Instant::now() + PATIENCE,
             warned: false,
+            touched: (Instant::now(), 0.0),
         };
         if let Some((path, header)) =
             saver.target.as_ref().filter(|(path, _)| !saver.automatic || path.exists())
@@ -134,6 +140,16 @@ impl Saver {
     /// Keeps a record for the next [`save`](Self::save).
     pub fn add(&mut self, record: impl FnOnce() -> Record) {
         self.unsaved.extend(self.target.is_some().then(record));
+    }
+
+    /// Keeps the file fresh while the cost that is `done` grows. On a busy node a unit takes far
+    /// longer than its CPU time, so its record alone may come too late to show that.
+    pub fn advance(&mut self, done: f64) {
+        let (when, before) = self.touched;
+        if done > before && when.elapsed() >= HEARTBEAT {
+            self.writer.iter().for_each(Writer::touch);
+            self.touched = (Instant::now(), done);
+        }
     }
 
     /// Saves the new records, now or when the time has come.

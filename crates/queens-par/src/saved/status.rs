@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::records::Records;
 use super::shard::Shard;
+use super::writer::is_abandoned;
 use crate::error::Error;
 
 /// A shard has stalled once its file has been silent for so many times its dearest unit, and this long more.
@@ -49,7 +50,7 @@ pub enum State {
     Done,
     /// Its file has changed lately.
     Advancing,
-    /// Its file has been silent for longer than a unit explains.
+    /// No process writes its file, or that has been silent for longer than a unit explains.
     Stalled,
     /// It has no file.
     NotBegun,
@@ -72,11 +73,9 @@ impl Records {
         for file in &self.files {
             // A file of the whole count with no record only says what the count is.
             let shard = file.header.shard.or((!self.entries.is_empty()).then_some(Shard::WHOLE));
-            let silence = file
-                .path
-                .metadata()
-                .and_then(|file| file.modified())
-                .map_or(Duration::MAX, |time| time.elapsed().unwrap_or_default());
+            let changed = file.path.metadata().and_then(|file| file.modified()).ok();
+            let changed = changed.filter(|_| !is_abandoned(&file.path));
+            let silence = changed.map_or(Duration::MAX, |time| time.elapsed().unwrap_or_default());
             if let Some(shard) = shard.filter(|shard| shard.of == of) {
                 silences
                     .entry(shard.index)

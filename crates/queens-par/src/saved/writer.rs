@@ -5,15 +5,18 @@
 
 use std::collections::HashSet;
 use std::fs::{File, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::format::{Cause, Header, Record};
 use super::reader::{self, Contents};
 
 /// What is written survives the process at once, and a power cut after this long.
 const SYNC_EVERY: Duration = Duration::from_secs(2);
+
+/// How long it waits for the lock. `status` takes that for a moment, to see whether it is free.
+const LOCK_PATIENCE: Duration = Duration::from_millis(250);
 
 pub(super) struct Writer {
     file: File,
@@ -32,11 +35,11 @@ impl Writer {
         if path.exists() && !path.is_file() {
             Err("it is not a plain file")?;
         }
-        let file = File::options().read(true).append(true).create(true).open(path)?;
-        let is_locked = match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err("another process is writing it")?,
-            locked => locked.is_ok(),
-        };
+        // Windows cannot shorten a file that is open for appending. Its locks keep all others out,
+        // so there it is enough to write at the end.
+        let mut options = File::options();
+        let file = options.read(true).write(true).append(cfg!(unix)).create(true).open(path)?;
+        let is_locked = lock(&file)?;
         let contents = reader::read(&file)?;
         let header = contents.header.as_ref().unwrap_or(work).clone();
         if !header.same_work(work) {
@@ -81,7 +84,12 @@ impl Writer {
     /// reads them back, and writes again those that are gone.
     pub fn finish(&mut self) -> io::Result<()> {
         self.sync()?;
-        let stored = std::fs::read(&self.path)?;
+        // Opening the file makes NFS drop what it has cached. Where locks are mandatory, only the
+        // handle that holds the lock may read.
+        File::open(&self.path)?;
+        let mut stored = Vec::new();
+        self.file.rewind()?;
+        self.file.read_to_end(&mut stored)?;
         let lines: HashSet<_> = stored.split_inclusive(|&byte| byte == b'\n').collect();
         let lost: String = self
             .written
@@ -94,19 +102,57 @@ impl Writer {
         self.sync()
     }
 
+    /// Shows `status` that the work goes on. A file that cannot be touched only looks stalled.
+    pub fn touch(&self) {
+        let _ = self.file.set_modified(SystemTime::now());
+    }
+
     fn sync(&mut self) -> io::Result<()> {
         self.unsynced_since.take().map_or(Ok(()), |_| self.file.sync_data())
     }
 
     fn append_text(&mut self, text: &str) -> io::Result<()> {
         if !text.is_empty() {
-            let len = self.file.metadata()?.len();
+            let len = self.file.seek(SeekFrom::End(0))?;
             // If taking it back fails too, the next reader drops the torn line.
             self.file.write_all(text.as_bytes()).inspect_err(|_| drop(self.file.set_len(len)))?;
             self.unsynced_since.get_or_insert_with(Instant::now);
         }
         Ok(())
     }
+}
+
+/// Locks a file, and says whether its file system has locks.
+fn lock(file: &File) -> Result<bool, Cause> {
+    let started = Instant::now();
+    loop {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_PATIENCE => {
+                std::thread::sleep(LOCK_PATIENCE / 25)
+            }
+            Err(TryLockError::WouldBlock) => Err("another process is writing it")?,
+            locked => return Ok(locked.is_ok()),
+        }
+    }
+}
+
+/// Whether a lock shows that no process writes this file.
+pub(super) fn is_abandoned(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| is_local(&file) && file.try_lock_shared().is_ok())
+}
+
+/// Whether all writers must be on this machine. On a cluster, a lock may hold on its own node only.
+#[cfg(target_os = "linux")]
+fn is_local(file: &File) -> bool {
+    /// As `statfs` names ext4, XFS, Btrfs, F2FS, ZFS, tmpfs and overlayfs.
+    const LOCAL: [u32; 7] =
+        [0xef53, 0x5846_5342, 0x9123_683e, 0xf2f5_2010, 0x2fc1_2fc1, 0x0102_1994, 0x794c_7630];
+    rustix::fs::fstatfs(file).is_ok_and(|system| LOCAL.contains(&(system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_local(_: &File) -> bool {
+    true
 }
 
 /// A new file survives a power cut only once its folder is synced, and so does a new folder. Not
@@ -123,8 +169,7 @@ mod tests {
 
     #[test]
     fn records_that_another_node_overwrote_are_written_again() {
-        let sample =
-            include_str!("../../../queens-cli/tests/data/checkpoint-v1/checkerboard-16.jsonl");
+        let sample = include_str!("../../tests/data/checkerboard-16.jsonl");
         let Contents { header: Some(header), records, .. } =
             reader::read(sample.as_bytes()).unwrap()
         else {

@@ -10,12 +10,13 @@ mod trial;
 
 use std::fs::File;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::ValueEnum;
 use queens_core::{Method, Problem};
 use queens_par::timeline::Split;
+use same_file::Handle;
 
 use crate::args::{Boards, KernelChoice, MAX_THREADS, MethodChoice, Threads, at_least_one};
 use crate::failure::{Failure, Outcome};
@@ -99,13 +100,9 @@ impl Args {
         ];
         let exports = exports.iter().filter_map(|(file, text)| Some((file.as_ref()?, text)));
         let unwritable = |file: &PathBuf| format!("cannot write {}", file.display());
+        let mut taken = Vec::from_iter(self.boards.choice.board.as_deref().and_then(identity));
         for (file, _) in exports.clone() {
-            File::options()
-                .append(true)
-                .create(true)
-                .open(file)
-                .with_context(|| unwritable(file))
-                .map_err(Failure::Refused)?;
+            claim(file, &mut taken).with_context(|| unwritable(file)).map_err(Failure::Refused)?;
         }
 
         let mut report = Report::default();
@@ -184,4 +181,24 @@ impl Args {
         }
         Ok(trials)
     }
+}
+
+/// What tells a plain file from others, whatever its name.
+fn identity(file: &Path) -> Option<Handle> {
+    if file == "-" {
+        Handle::stdin().ok()
+    } else {
+        file.is_file().then(|| Handle::from_path(file).ok())?
+    }
+}
+
+/// Makes sure that an export can be written, and overwrites neither saved work nor a file that is `taken`.
+fn claim(file: &Path, taken: &mut Vec<Handle>) -> anyhow::Result<()> {
+    ensure!(!queens_par::saved::is_checkpoint(file), "it is a checkpoint");
+    File::options().append(true).create(true).open(file)?;
+    if let Some(identity) = identity(&Path::new(".").join(file)) {
+        ensure!(!taken.contains(&identity), "it is the puzzle, or another export");
+        taken.push(identity);
+    }
+    Ok(())
 }

@@ -1,3 +1,4 @@
+mod limit;
 mod options;
 mod queue;
 mod scripts;
@@ -9,7 +10,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Context;
-use queens_core::{Plan, Problem};
+use queens_core::{Plan, Problem, Puzzle};
 use queens_par::Counter;
 use queens_par::saved::{Header, Records, Shard, checkpoints, header};
 
@@ -28,13 +29,17 @@ use scripts::{HEADER, LOGS, PUZZLE, SHARDS, SUBMIT, Scripts, TOTAL};
 const TIME_MARGIN: f64 = 1.5;
 const SPARE_MINUTES: f64 = 3.0;
 
+/// No cluster is asked whether it allows so few minutes.
+const ALWAYS_ALLOWED: u64 = 5;
+
 /// The bytes of the program, and of each unit in the plan and in the records.
 const PROGRAM_BYTES: u64 = 64 << 20;
 const UNIT_BYTES: u64 = 1500;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  queens slurm 26 --shards 200 --dir run26 --submit -- --cpus-per-task=16")]
+  queens slurm 26 --shards 200 --dir run26 --submit -- -c 16")]
+#[command(override_usage = "queens slurm [OPTIONS] [N] --shards K --dir RUN [-- OPTION...]")]
 pub struct Args {
     #[command(flatten)]
     board: Board,
@@ -84,7 +89,10 @@ impl Args {
             .map_err(Failure::Refused)?;
 
         // The queue is asked first: a task that ends in between then has its records read.
-        let (queued, work) = (queue::queued(&folder)?, Header::new(&problem, plan.rule(), None));
+        let (queued, work) = (
+            queue::queued(&folder, self.max_array.get())?,
+            Header::new(&problem, plan.rule(), None),
+        );
         let records = Records::load_for(&plan, &[folder.join(SHARDS)])?;
         let mut wanted = Shard::unfinished(self.shards, &records.tally(&plan)?);
         let left = wanted.len();
@@ -123,8 +131,7 @@ impl Args {
             options: &options,
             requests: self.requests(&plan, &options, show)?,
         };
-        let puzzle = (!problem.puzzle.is_plain())
-            .then(|| (PUZZLE, queens_core::text::to_csplib(&problem.puzzle)));
+        let puzzle = puzzle_file(&folder, &problem.puzzle)?.map(|text| (PUZZLE, text));
         // Tasks in the queue may be reading the files that say what is counted.
         let what = [(HEADER, work.line())].into_iter().chain(puzzle).filter(|_| queued.is_empty());
         for (name, text) in scripts.all().into_iter().chain(what) {
@@ -153,37 +160,36 @@ impl Args {
         Ok(())
     }
 
+    /// The time that a task asks for. It requeues itself, so the cluster's limit will do if that is less.
+    fn minutes(&self, plan: &Plan, options: &Options, show: Show) -> Outcome<u64> {
+        let how = How {
+            method: MethodChoice::Auto,
+            rule: Some(plan.rule()),
+            kernel: KernelChoice { named: None },
+            threads: Threads::default(),
+        };
+        let supervisor = Supervisor::new(show)?;
+        let setup = how.setup(plan.problem().clone(), |counter| counter, &supervisor)?;
+        let report = Report::sample(setup, Duration::from_secs(1), Some(self.shards), &supervisor)?;
+        let shard = report.shard.expect("it was asked for");
+        let seconds =
+            shard.shard_core_seconds / options.cpus_per_task() as f64 + shard.unit_core_seconds;
+        let wanted = (TIME_MARGIN * seconds / 60.0 + SPARE_MINUTES).ceil() as u64;
+        let limit = (wanted > ALWAYS_ALLOWED).then(|| limit::longest_time(options)).flatten();
+        // Slurm refuses a time that is below the user's own --time-min.
+        let least = options.value("time-min", &[]).and_then(|time| limit::minutes(&time));
+        Ok(wanted.min(limit.unwrap_or(wanted)).max(least.unwrap_or(0)))
+    }
+
     /// The memory and the time that a task asks for, unless the user did, and those of the merge.
     fn requests(&self, plan: &Plan, options: &Options, show: Show) -> Outcome<[Vec<String>; 2]> {
         let mebibytes = |bytes: u64| {
             (PROGRAM_BYTES + UNIT_BYTES * plan.units().len() as u64 + bytes).div_ceil(1 << 20)
         };
-        let mut task = Vec::from_iter(
-            (!options.has_memory())
-                .then(|| format!("--mem-per-cpu={}M", mebibytes(plan.bytes_per_thread()))),
-        );
+        let memory = || format!("--mem-per-cpu={}M", mebibytes(plan.bytes_per_thread()));
+        let mut task = Vec::from_iter((!options.has_memory()).then(memory));
         if !options.has("time", &["SBATCH_TIMELIMIT"]) {
-            let how = How {
-                method: MethodChoice::Auto,
-                rule: Some(plan.rule()),
-                kernel: KernelChoice { named: None },
-                threads: Threads::default(),
-            };
-            let supervisor = Supervisor::new(show)?;
-            let setup = how.setup(plan.problem().clone(), |counter| counter, &supervisor)?;
-            let shard =
-                Report::sample(setup, Duration::from_secs(1), Some(self.shards), &supervisor)?
-                    .shard
-                    .expect("it was asked for");
-            let minutes = |seconds: f64| (TIME_MARGIN * seconds / 60.0 + SPARE_MINUTES).ceil();
-            let most = minutes(
-                shard.shard_core_seconds / options.cpus_per_task() as f64 + shard.unit_core_seconds,
-            );
-            // A task requeues itself, so a partition with a shorter limit will do, if some units fit in it.
-            task.extend([
-                format!("--time={most}"),
-                format!("--time-min={}", minutes(3.0 * shard.unit_core_seconds).min(most)),
-            ]);
+            task.push(format!("--time={}", self.minutes(plan, options, show)?));
         }
         // The turns take about a second at N = 20, and 7 times as long for every 2 more.
         let turns = if self.distinct {
@@ -201,6 +207,22 @@ impl Args {
         [SHARDS, LOGS].iter().try_for_each(|name| fs::create_dir_all(self.dir.join(name)))?;
         self.dir.canonicalize()
     }
+}
+
+/// The text of the run's puzzle, unless none is needed. A file of that name may be the user's own.
+fn puzzle_file(folder: &Path, puzzle: &Puzzle) -> Outcome<Option<String>> {
+    let file = folder.join(PUZZLE);
+    let text = fs::read_to_string(&file).ok();
+    if puzzle.is_plain() || text.is_some_and(|text| text.parse().as_ref() == Ok(puzzle)) {
+        return Ok(None);
+    }
+    if file.exists() && !folder.join(HEADER).exists() {
+        return Err(Failure::refused(format!(
+            "{} is in the way; use another --dir",
+            file.display()
+        )));
+    }
+    Ok(Some(queens_core::text::to_csplib(puzzle)))
 }
 
 fn as_text(path: &Path) -> Outcome<&str> {

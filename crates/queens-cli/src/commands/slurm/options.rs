@@ -48,7 +48,12 @@ fn name(word: &str) -> &'static str {
             .map_or("", |(_, long)| long);
     };
     let begun = long.split('=').next().unwrap_or_default();
-    let known = SHORT.map(|(_, long)| long).into_iter().chain(FOR_EVERY_JOB).chain(MEMORY);
+    let known = SHORT
+        .map(|(_, long)| long)
+        .into_iter()
+        .chain(FOR_EVERY_JOB)
+        .chain(MEMORY)
+        .chain(["time-min"]);
     known.filter(|name| name.starts_with(begun)).min_by_key(|name| name.len()).unwrap_or_default()
 }
 
@@ -79,16 +84,20 @@ impl Options {
         })
     }
 
+    /// The value of an option, or else of the first of these variables that is set.
+    pub fn value(&self, wanted: &str, variables: &[&str]) -> Option<String> {
+        let Some((_, words)) = self.0.iter().rfind(|(name, _)| *name == wanted) else {
+            return variables.iter().find_map(|variable| std::env::var(variable).ok());
+        };
+        match &words[..] {
+            [long] if long.starts_with("--") => long.split_once('=').map(|(_, value)| value.into()),
+            [short] => short.get(2..).map(String::from),
+            _ => words.last().cloned(),
+        }
+    }
+
     pub fn cpus_per_task(&self) -> usize {
-        let last_word = self
-            .0
-            .iter()
-            .rfind(|(name, _)| *name == "cpus-per-task")
-            .and_then(|(_, words)| words.last());
-        last_word
-            .and_then(|word| word.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok())
-            .unwrap_or(1)
-            .max(1)
+        self.value("cpus-per-task", &[]).and_then(|cpus| cpus.parse().ok()).unwrap_or(1).max(1)
     }
 
     pub fn for_count(&self) -> impl Iterator<Item = &String> {

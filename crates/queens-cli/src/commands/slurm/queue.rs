@@ -15,52 +15,69 @@ pub struct Job {
     pub cluster: String,
     /// `merge`, or the shards of an array as in `1-3,7/200`. Empty if that was not noted.
     pub work: String,
+    /// The shards whose tasks are in the queue, if that is known.
+    queued: Option<BTreeSet<usize>>,
 }
 
 impl Job {
-    /// Whether it is an array with shard `index` of `of`.
-    pub fn has(&self, index: usize, of: usize) -> bool {
+    /// Whether its task for shard `index` of `shards` is in the queue.
+    pub fn has(&self, index: usize, shards: usize) -> bool {
         let holds = |range: &str| {
             let (first, last) = range.split_once('-').unwrap_or((range, range));
             first.parse().is_ok_and(|first| index >= first)
                 && last.parse().is_ok_and(|last| index <= last)
         };
-        self.work.strip_suffix(&format!("/{of}")).is_some_and(|ranges| ranges.split(',').any(holds))
+        let ranges = self.work.strip_suffix(&format!("/{shards}"));
+        ranges.is_some_and(|ranges| ranges.split(',').any(holds))
+            && self.queued.as_ref().is_none_or(|queued| queued.contains(&index))
     }
 }
 
-pub fn queued(folder: &Path) -> anyhow::Result<Vec<Job>> {
+/// The jobs in the queue. An array whose offset was not noted is taken to be cut at `max_array`.
+pub fn queued(folder: &Path, max_array: usize) -> anyhow::Result<Vec<Job>> {
     let [numbers, notes] =
         [JOBS, SUBMITTED].map(|name| read_to_string(folder.join(name)).unwrap_or_default());
+    let mut notes: Vec<Vec<&str>> = notes.lines().map(|line| line.split('\t').collect()).collect();
+    let noted: BTreeSet<_> = notes.iter().map(|note| note[0]).collect();
+    let numbers: BTreeSet<_> = numbers.split_whitespace().collect();
+    notes.retain(|note| numbers.contains(note[0]));
+    notes.extend(numbers.difference(&noted).map(|&number| vec![number]));
+
+    let mut listings = BTreeMap::new();
     let mut jobs = Vec::new();
-    for number in numbers.split_whitespace().collect::<BTreeSet<_>>() {
-        let noted = jobs.len();
-        for note in notes
-            .lines()
-            .filter_map(|line| line.strip_prefix(number)?.strip_prefix('\t')?.split_once('\t'))
-        {
-            jobs.push(Job { number: number.into(), cluster: note.0.into(), work: note.1.into() });
+    for note in notes {
+        let [number, cluster, work, offset] = [0, 1, 2, 3].map(|at| *note.get(at).unwrap_or(&""));
+        if !listings.contains_key(cluster) {
+            let cause = || format!("cannot ask squeue whether the jobs in {JOBS} have ended");
+            listings.insert(cluster, listing(cluster).with_context(cause)?);
         }
-        jobs.extend((jobs.len() == noted).then(|| Job {
-            number: number.into(),
-            cluster: String::new(),
-            work: String::new(),
-        }));
+        let lines = listings[cluster].lines().map(str::split_whitespace);
+        let tasks: Vec<_> =
+            lines.filter_map(|mut words| (words.next()? == number).then(|| words.next())).collect();
+        let first_shard = work.split(['-', ',', '/']).next().and_then(|first| first.parse().ok());
+        let by_max_array =
+            first_shard.map(|first: usize| first.saturating_sub(1) / max_array * max_array);
+        let offset = offset.parse().ok().or(by_max_array);
+        let shard = |task: &Option<&str>| Some(offset? + (*task)?.parse::<usize>().ok()?);
+        if !tasks.is_empty() {
+            let queued = tasks.iter().map(shard).collect();
+            jobs.push(Job {
+                number: number.into(),
+                cluster: cluster.into(),
+                work: work.into(),
+                queued,
+            });
+        }
     }
-    let clusters: BTreeSet<_> = jobs.iter().map(|job| job.cluster.clone()).collect();
-    let listings = clusters.into_iter().map(|cluster| Ok((cluster.clone(), listing(&cluster)?)));
-    let listings: BTreeMap<_, _> = listings
-        .collect::<anyhow::Result<_>>()
-        .with_context(|| format!("cannot ask squeue whether the jobs in {JOBS} have ended"))?;
-    jobs.retain(|job| listings[&job.cluster].lines().any(|line| line.trim() == job.number));
     Ok(jobs)
 }
 
-/// All of this user's jobs: in hidden partitions too, and with no filter from the environment.
+/// A line for each task of this user, with its array and its index: in hidden partitions too, and
+/// with no filter from the environment.
 fn listing(cluster: &str) -> anyhow::Result<String> {
     let mut squeue = Command::new("squeue");
     squeue
-        .args(["--me", "--all", "--noheader", "--format=%F"])
+        .args(["--me", "--all", "--array", "--noheader", "--format=%F %K"])
         .args((!cluster.is_empty()).then(|| format!("--clusters={cluster}")));
     for (name, _) in std::env::vars_os().filter(|(name, _)| {
         name.to_string_lossy().starts_with("SQUEUE_") || name == "SLURM_CLUSTERS"

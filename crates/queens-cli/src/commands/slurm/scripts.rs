@@ -68,6 +68,8 @@ impl Scripts<'_> {
 # One shard: the task's number, plus the argument if there is one. A requeued task resumes.
 set -u
 cd {folder} || exit
+# With this, scontrol would ask the first of its clusters, and not the one that the task runs on.
+unset SLURM_CLUSTERS
 shard=$((SLURM_ARRAY_TASK_ID + ${{1:-0}}))
 file={SHARDS}/shard-$shard-of-{shards}.jsonl
 records() {{ cat "$file" 2>/dev/null | grep -c '"part"'; }}
@@ -136,7 +138,7 @@ echo "$total" | tee {TOTAL}
             let offset = offset(&shards[0]);
             let indexes = ranges(&shards.iter().map(|shard| shard - offset).collect::<Vec<_>>());
             format!(
-                "submit {}/{}{for_count}{pinned} --array={indexes}{running} {COUNT} {offset}\n",
+                "submit {}/{} {offset}{for_count}{pinned} --array={indexes}{running} {COUNT} {offset}\n",
                 ranges(shards),
                 self.shards
             )
@@ -159,19 +161,19 @@ cd {folder}
 unset SLURM_MEM_PER_NODE SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU SLURM_CPUS_PER_TASK SBATCH_ARRAY_INX
 jobs={jobs} cluster={cluster}
 submit() {{
-  work=$1
-  shift
+  work=$1 offset=$2
+  shift 2
   job=$(sbatch --parsable "$@")
   [ -n "$job" ] || {no_number}
   case $job in *\;*) cluster=${{job#*;}} job=${{job%%;*}} ;; esac
   jobs=$jobs:$job
-  printf '%s\t%s\t%s\n' "$job" "$cluster" "$work" >>{SUBMITTED}
+  printf '%s\t%s\t%s\t%s\n' "$job" "$cluster" "$work" "$offset" >>{SUBMITTED}
   echo "$job" >>{JOBS}
   echo "Submitted job $job: $*" >&2
 }}
 {arrays}unset SBATCH_MEM_PER_NODE SBATCH_MEM_PER_CPU SBATCH_MEM_PER_GPU SBATCH_TIMELIMIT SBATCH_EXCLUSIVE \
   SBATCH_GRES SBATCH_GPUS SBATCH_GPUS_PER_NODE SBATCH_GPUS_PER_TASK SBATCH_CPUS_PER_GPU
-submit merge{for_merge}{pinned} ${{jobs:+"--dependency=afterany$jobs"}} {MERGE}
+submit merge 0{for_merge}{pinned} ${{jobs:+"--dependency=afterany$jobs"}} {MERGE}
 "#
         )
     }

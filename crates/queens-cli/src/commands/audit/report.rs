@@ -1,61 +1,30 @@
+//! The result of an audit, or of one of its shards.
+
+use std::collections::BTreeSet;
 use std::fmt;
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::sync::Arc;
 
-use queens_core::Method;
-use queens_par::saved::{Audit, Damage, Difference, Shard};
-use queens_par::{Extent, Progress};
-use serde::Serialize;
+use queens_core::{Method, Plan};
+use queens_par::saved::{Audit, Damage, Difference, Findings, Records, Shard};
+use serde::{Deserialize, Serialize};
 
-use crate::args::{Threads, at_least_one};
 use crate::failure::{Failure, Outcome};
 use crate::human::{counted, percent};
-use crate::output::{self, Big, warning};
-use crate::progress::Show;
-use crate::supervisor::Supervisor;
-use crate::{memory, saved};
+use crate::output::warning;
 
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  queens audit q24.jsonl
-  queens audit run26 --sample all --seed 7 --shard 3/50")]
-pub struct Args {
-    /// Checkpoints of one count, or folders of them
-    #[arg(required = true, value_name = "PATH")]
-    files: Vec<PathBuf>,
-    /// How many records to recompute, or `all`; records that disagree are always added
-    #[arg(long, value_name = "K", default_value = "20", value_parser = sample)]
-    sample: NonZeroUsize,
-    /// Picks the sample: the same seed and records give the same one [default: a fresh one]
-    #[arg(long, value_name = "S")]
-    seed: Option<u64>,
-    /// Recompute only share I of K of the sample
-    #[arg(long, value_name = "I/K", requires = "seed")]
-    shard: Option<Shard>,
-    #[command(flatten)]
-    threads: Threads,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-}
-
-fn sample(text: &str) -> Result<NonZeroUsize, String> {
-    if text.eq_ignore_ascii_case("all") {
-        return Ok(NonZeroUsize::MAX);
-    }
-    at_least_one::<1_000_000_000>(text).map_err(|cause| cause + ", or `all`")
-}
-
-#[derive(Serialize)]
-struct Report {
+#[derive(Serialize, Deserialize)]
+pub struct Report {
     n: usize,
-    method: &'static str,
+    method: String,
     records: usize,
+    /// Of the subtotals, as `merge` gives it.
+    pub sha256: String,
+    pub seed: u64,
+    /// The records that all shards draw together.
+    pub sample: usize,
+    pub shard: Option<Shard>,
     audited: usize,
-    seed: u64,
-    passed: bool,
-    differences: Vec<DifferenceReport>,
+    pub passed: bool,
+    differences: BTreeSet<DifferenceReport>,
     damaged: Vec<Damage>,
     /// The pieces on which plain backtracking agreed, and the records of those on which it did not.
     independent: usize,
@@ -66,71 +35,38 @@ struct Report {
     cost_share: f64,
     /// That the sample holds a bad record, if one in a hundred is bad.
     catch_chance: f64,
-    #[serde(skip)]
-    way: String,
+    kernels: BTreeSet<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 struct DifferenceReport {
     record: String,
-    recorded: Big,
-    recomputed: Big,
-    kernel: &'static str,
+    recorded: String,
+    recomputed: String,
+    kernel: String,
 }
 
-impl Args {
-    pub fn run(self, show: Show) -> Outcome {
-        let (plan, records) = saved::load(&self.files)?;
-        if records.entries.is_empty() && records.damaged.is_empty() && !plan.units().is_empty() {
-            return Err(Failure::Incomplete("there is no sound record to audit".into()));
-        }
-        let (n, method, all, damaged) = (
-            plan.problem().puzzle.size().get(),
-            plan.method(),
-            records.entries.len(),
-            records.damaged.clone(),
-        );
-        let audit = Audit {
-            sample: self.sample.get(),
-            seed: self.seed.unwrap_or(Audit::default().seed),
-            shard: self.shard.unwrap_or(Shard::WHOLE),
-            threads: memory::threads_that_fit(&plan, plan.bytes_per_thread(), self.threads)?,
+impl Report {
+    pub fn new(plan: &Plan, records: &Records, audit: &Audit, findings: Findings) -> Self {
+        let difference = |Difference { entry, recomputed, kernel }: &Difference| DifferenceReport {
+            record: entry.origin.clone(),
+            recorded: entry.record.subtotal.0.to_string(),
+            recomputed: recomputed.0.to_string(),
+            kernel: kernel.name().into(),
         };
-        let (label, progress) =
-            (format!("Auditing with seed {}", audit.seed), Arc::new(Progress::default()));
-        let shared = Arc::clone(&progress);
-        let extent = || Some(Extent::new(progress.cost_done(), 1.0));
-        let findings = Supervisor::new(show)?.run(
-            label,
-            move || audit.run(&plan, &records, &shared),
-            extent,
-        )??;
-
-        let difference = |Difference { entry, recomputed, kernel }: &Difference| {
-            let (record, recorded, recomputed) =
-                (entry.origin.clone(), entry.record.subtotal.0, recomputed.0);
-            warning!(
-                "{record}: {} has {recorded} sixths, but the audit finds {recomputed}.",
-                entry.record.part
-            );
-            DifferenceReport {
-                record,
-                recorded: Big(recorded),
-                recomputed: Big(recomputed),
-                kernel: kernel.name(),
-            }
-        };
-        let swapped =
-            if method == Method::Backtrack { "the board transposed" } else { "sides swapped" };
-        let report = Report {
-            n,
-            method: method.name(),
+        let all = records.entries.len();
+        Self {
+            n: plan.problem().puzzle.size().get(),
+            method: plan.method().name().into(),
             records: all,
-            audited: findings.audited,
+            sha256: records.citation(plan).sha256,
             seed: audit.seed,
+            sample: audit.sample.min(all),
+            shard: Some(audit.shard).filter(|&shard| shard != Shard::WHOLE),
+            audited: findings.audited,
             passed: findings.passed(),
             differences: findings.differences.iter().map(difference).collect(),
-            damaged,
+            damaged: records.damaged.clone(),
             independent: findings.independent,
             independent_differences: findings.contradicted,
             complete: findings.partial.is_none(),
@@ -138,10 +74,30 @@ impl Args {
             record_share: findings.audited as f64 / all.max(1) as f64,
             cost_share: findings.cost_share,
             catch_chance: catch_chance(findings.audited, all),
-            way: [swapped].into_iter().chain(findings.kernels).collect::<Vec<_>>().join(", "),
-        };
-        output::report(&report, self.json)?;
-        report.outcome()
+            kernels: findings.kernels.into_iter().map(String::from).collect(),
+        }
+    }
+
+    /// Adds another shard of the same audit. Records that disagree are in every shard.
+    pub fn add(&mut self, other: Self) {
+        self.audited = (self.audited + other.audited).min(self.records);
+        self.passed &= other.passed;
+        self.differences.extend(other.differences);
+        if self.damaged.is_empty() {
+            self.damaged = other.damaged;
+        }
+        self.independent += other.independent;
+        self.independent_differences.extend(other.independent_differences);
+        self.record_share = self.audited as f64 / self.records.max(1) as f64;
+        self.cost_share = (self.cost_share + other.cost_share).min(1.0);
+        self.catch_chance = catch_chance(self.audited, self.records);
+        self.kernels.extend(other.kernels);
+    }
+
+    pub fn name_differences(&self) {
+        for DifferenceReport { record, recorded, recomputed, .. } in &self.differences {
+            warning!("{record}: it has {recorded} sixths, but the audit finds {recomputed}.");
+        }
     }
 }
 
@@ -154,7 +110,7 @@ fn catch_chance(sample: usize, records: usize) -> f64 {
 }
 
 impl Report {
-    fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Outcome {
         let faults = [
             (
                 self.differences.len(),
@@ -195,10 +151,13 @@ impl fmt::Display for Report {
         if !self.passed {
             return Ok(());
         }
-        let Self { audited, seed, way, .. } = self;
+        let Self { audited, seed, .. } = self;
+        let is_backtrack = self.method == Method::Backtrack.name();
+        let swapped = if is_backtrack { "the board transposed" } else { "sides swapped" };
+        let way: String = self.kernels.iter().map(|kernel| format!(", {kernel}")).collect();
         writeln!(
             f,
-            "No difference in {audited} of {} (seed {seed}; {way}).",
+            "No difference in {audited} of {} (seed {seed}; {swapped}{way}).",
             counted(self.records, "record")
         )?;
         let [records, cost, chance, done] =
@@ -212,6 +171,12 @@ impl fmt::Display for Report {
             "Plain backtracking agrees on {} of that work.",
             counted(self.independent, "random piece")
         )?;
+        if let Some(shard) = self.shard {
+            writeln!(
+                f,
+                "This is shard {shard} of the audit. `queens audit --collect` adds up their JSON."
+            )?;
+        }
         if self.complete {
             Ok(())
         } else {

@@ -1,0 +1,82 @@
+mod collect;
+mod report;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use queens_par::saved::{Audit, Shard};
+use queens_par::{Extent, Progress};
+
+use crate::args::{Threads, at_least_one};
+use crate::failure::{Failure, Outcome};
+use crate::output;
+use crate::progress::Show;
+use crate::supervisor::Supervisor;
+use crate::{memory, saved};
+use report::Report;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  queens audit q24.jsonl
+  queens audit run26 --seed 7 --shard 3/50 --json >run26/3.json
+  queens audit run26 --collect")]
+pub struct Args {
+    /// Checkpoints of one count, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    files: Vec<PathBuf>,
+    /// How many records to recompute, or `all`; records that disagree are always added
+    #[arg(long, value_name = "K", default_value = "20", value_parser = sample)]
+    sample: NonZeroUsize,
+    /// Picks the sample: the same seed and records give the same one [default: a fresh one]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Recompute only share I of K of the sample
+    #[arg(long, value_name = "I/K", requires = "seed")]
+    shard: Option<Shard>,
+    /// Recompute nothing, but add up the JSON that the shards of an audit have printed
+    #[arg(long, conflicts_with_all = ["sample", "seed", "shard"])]
+    collect: bool,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+fn sample(text: &str) -> Result<NonZeroUsize, String> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(NonZeroUsize::MAX);
+    }
+    at_least_one::<1_000_000_000>(text).map_err(|cause| cause + ", or `all`")
+}
+
+impl Args {
+    pub fn run(self, show: Show) -> Outcome {
+        if self.collect {
+            return collect::run(&self.files, self.json);
+        }
+        let (plan, records) = saved::load(&self.files)?;
+        if records.entries.is_empty() && records.damaged.is_empty() && !plan.units().is_empty() {
+            return Err(Failure::Incomplete("there is no sound record to audit".into()));
+        }
+        let audit = Audit {
+            sample: self.sample.get(),
+            seed: self.seed.unwrap_or(Audit::default().seed),
+            shard: self.shard.unwrap_or(Shard::WHOLE),
+            threads: memory::threads_that_fit(&plan, plan.bytes_per_thread(), self.threads)?,
+        };
+        let label = format!("Auditing with seed {}", audit.seed);
+        let progress = Arc::new(Progress::default());
+        let shared = Arc::clone(&progress);
+        let work = move || {
+            let findings = audit.run(&plan, &records, &shared);
+            findings.map(|findings| Report::new(&plan, &records, &audit, findings))
+        };
+        let extent = || Some(Extent::new(progress.cost_done(), 1.0));
+        let report = Supervisor::new(show)?.run(label, work, extent)??;
+        report.name_differences();
+        output::report(&report, self.json)?;
+        report.outcome()
+    }
+}
