@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main};
-use queens_core::plan::NotWhole;
-use queens_core::{Count, Kernel, Method, Plan, Published, Size};
-use queens_par::Runner;
+use queens_core::{Kernel, Method, Plan, Published, Size};
+use queens_par::Counter;
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
     let mut group = criterion.benchmark_group(name);
@@ -18,33 +17,32 @@ fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, Wal
 fn bench(
     group: &mut BenchmarkGroup<WallTime>,
     name: &str,
-    plan: &Plan,
-    count: impl Fn(&Plan) -> Result<Count, NotWhole>,
+    n: usize,
+    count: impl Fn(Size) -> Option<u128>,
 ) {
-    let published = Published::of(plan.problem().puzzle.size()).solutions;
-    group.bench_function(name, |bencher| {
-        bencher.iter(|| assert_eq!(count(plan).ok().map(|count| count.solutions), published));
-    });
+    let size = Size::new(n).expect("a small board");
+    let published = Published::of(size).solutions;
+    group.bench_function(name, |bencher| bencher.iter(|| assert_eq!(count(size), published)));
 }
 
-fn plan(n: usize, method: Method) -> Plan {
-    Plan::new(Size::new(n).expect("a small board"), method)
+fn serial(size: Size, method: Method, kernel: Kernel) -> Option<u128> {
+    Some(Plan::new(size, method).count(kernel).ok()?.solutions)
 }
 
 fn kernels(criterion: &mut Criterion) {
-    let (mut group, plan) = (group(criterion, "kernels-17"), plan(17, Method::Checkerboard));
+    let mut group = group(criterion, "kernels-17");
     for kernel in Kernel::available() {
-        bench(&mut group, kernel.name(), &plan, |plan| plan.count(kernel));
+        bench(&mut group, kernel.name(), 17, |size| serial(size, Method::Checkerboard, kernel));
     }
 }
 
 fn methods(criterion: &mut Criterion) {
-    let cores = std::thread::available_parallelism().expect("the number of cores");
-    let runner = Runner::new(cores, Kernel::best()).expect("threads");
-    for (method, n) in [(Method::Backtrack, 14), (Method::Checkerboard, 17)] {
-        let (mut group, plan) = (group(criterion, &format!("{method}-{n}")), plan(n, method));
-        bench(&mut group, "serial", &plan, |plan| plan.count(Kernel::best()));
-        bench(&mut group, "parallel", &plan, |plan| runner.count(plan));
+    for (method, n) in [(Method::Backtrack, 8), (Method::Backtrack, 14), (Method::Checkerboard, 17)]
+    {
+        let mut group = group(criterion, &format!("{method}-{n}"));
+        let parallel = |size| Some(Counter::new(size).method(method).run().ok()?.solutions);
+        bench(&mut group, "serial", n, |size| serial(size, method, Kernel::best()));
+        bench(&mut group, "parallel", n, parallel);
     }
 }
 

@@ -7,7 +7,8 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use queens_core::{Kernel, Method, ParseSizeError, Puzzle, Size, Square};
-use queens_par::{Error, Runner};
+use queens_par::Error;
+use queens_par::driver::{self, Runner};
 
 use crate::failure::{Failure, Outcome};
 use crate::input;
@@ -22,7 +23,7 @@ pub const MAX_THREADS: usize = 4096;
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Threads {
-    /// How many threads to use [default: one for each core]
+    /// How many threads to use [default: RAYON_NUM_THREADS, or one for each core]
     #[arg(short = 't', long = "threads", value_name = "T", value_parser = at_least_one::<MAX_THREADS>, allow_negative_numbers = true)]
     pub asked: Option<NonZeroUsize>,
     /// As --threads, but fewer if memory is short
@@ -31,15 +32,19 @@ pub struct Threads {
 }
 
 impl Threads {
-    pub fn get(self) -> NonZeroUsize {
-        self.asked.or(self.most).unwrap_or_else(queens_par::cores)
+    /// The command starts its own threads, since rayon's global pool panics where they cannot start.
+    pub fn wanted(self) -> driver::Threads {
+        self.asked.map_or_else(|| driver::Threads::AtMost(self.number()), driver::Threads::Exactly)
+    }
+
+    fn number(self) -> NonZeroUsize {
+        let by_variable = || std::env::var("RAYON_NUM_THREADS").ok()?.parse().ok();
+        self.asked.or(self.most).or_else(by_variable).unwrap_or_else(driver::cores)
     }
 
     /// For a search that gains nothing from more threads than cores.
     pub fn runner(self) -> Result<Runner, Error> {
-        let cores = queens_par::cores();
-        let threads = self.asked.or(self.most).map_or(cores, |threads| threads.min(cores));
-        Ok(Runner::new(threads, Kernel::best())?)
+        Runner::new(self.number().min(driver::cores()), Kernel::best())
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io;
-use std::process::ExitCode;
 
 use queens_par::Error;
 
@@ -31,7 +30,8 @@ impl Failure {
         Self::Refused(anyhow::anyhow!("{message}"))
     }
 
-    pub fn report(self) -> ExitCode {
+    /// Says what happened, and gives the exit code.
+    pub fn report(self) -> u8 {
         let (code, message) = match self {
             Self::Failed(error) if is_closed_pipe(&error) => (0, None),
             Self::Failed(error) => (1, Some(format!("{error:#}"))),
@@ -48,7 +48,7 @@ impl Failure {
         if let Some(message) = message {
             warning!("queens: {message}");
         }
-        code.into()
+        code
     }
 }
 
@@ -62,7 +62,8 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
         let with = |remedy: &str| anyhow::anyhow!("{error}\n{remedy}");
         match error.downcast_ref() {
             Some(Error::Unfit(_) | Error::Unusable { .. } | Error::NoCheckpoint) => {
-                Self::Refused(error)
+                // Its message has its source already.
+                Self::refused(error)
             }
             Some(Error::Memory(shortage)) => Self::Refused(match shortage.fit() {
                 0 => with("Free some memory, or use a larger machine."),
@@ -74,7 +75,8 @@ impl<E: Into<anyhow::Error>> From<E> for Failure {
             Some(Error::Disagreement(_)) => Self::Failed(with(
                 "`queens audit` on these files names the wrong ones; delete those lines.",
             )),
-            _ => Self::Failed(error),
+            Some(_) => Self::failed(error),
+            None => Self::Failed(error),
         }
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use queens_core::Puzzle;
 use queens_core::text::{Found, MAX_QUEENS, Reader};
-use queens_par::memory;
+use queens_par::driver::memory;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, warning};

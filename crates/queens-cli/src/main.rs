@@ -7,7 +7,6 @@ mod draw;
 mod failure;
 mod human;
 mod input;
-mod memory;
 mod output;
 mod progress;
 mod saved;
@@ -18,5 +17,5 @@ mod verdict;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    cli::Cli::from_env().run().map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    cli::Cli::from_env().run().map_or_else(failure::Failure::report, |()| 0).into()
 }

@@ -1,6 +1,6 @@
 //! What a running command shows: a bar on a terminal, and a plain line now and then in a log.
 
-use std::io::{IsTerminal, stderr};
+use std::io::{self, IsTerminal, stderr};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use console::{Term, style};
 use indicatif::{ProgressBar, ProgressStyle};
-use queens_par::{Extent, Placement, Progress};
+use queens_par::driver::Progress;
+use queens_par::event::{Extent, Placement};
 
 use crate::human;
 use crate::output::note;
@@ -43,13 +44,14 @@ fn clock(seconds: f64) -> String {
 /// One line, however many threads run: a mark for each first-row placement, and how many are in
 /// each state.
 fn first_row(placements: &[Placement], width: usize) -> String {
-    let state = |of: &Placement| usize::from(of.left > 0) + usize::from(of.left > 0 && !of.begun);
+    let state =
+        |task: &Placement| usize::from(task.left > 0) + usize::from(task.left > 0 && !task.begun);
     let mark = |state: usize| {
         [style("█").green(), style("▒").yellow(), style("·").dim()][state].clone().for_stderr()
     };
-    let marks: String = placements.iter().map(|of| mark(state(of)).to_string()).collect();
+    let marks: String = placements.iter().map(|task| mark(state(task)).to_string()).collect();
     let [done, running, waiting] =
-        [0, 1, 2].map(|wanted| placements.iter().filter(|of| state(of) == wanted).count());
+        [0, 1, 2].map(|wanted| placements.iter().filter(|task| state(task) == wanted).count());
     let line = format!("  first row {marks} {done} done, {running} running, {waiting} waiting");
     console::truncate_str(&line, width.saturating_sub(3), "").into()
 }
@@ -88,28 +90,48 @@ impl Display {
         }
     }
 
-    /// Shows nothing for the first second.
-    pub fn patient(mut self) -> Self {
-        self.next = Duration::from_secs(1);
-        self
-    }
-
-    /// Does work on this thread, and shows its progress from another. The work gets the display, to
-    /// write [above](Self::above) it.
-    pub fn during<T>(self, progress: &Progress, work: impl FnOnce(&Mutex<Self>) -> T) -> T {
-        let (is_shown, display, (working, ended)) =
-            (!matches!(self.target, Target::Nowhere), &Mutex::new(self), mpsc::channel::<()>());
+    /// Does work on this thread, while another has a `look` ten times a second. The work gets the
+    /// display, to write [above](Self::above) it.
+    pub fn during<T>(
+        self,
+        look: impl Fn(&mut Self) + Send,
+        work: impl FnOnce(&Mutex<Self>) -> T,
+    ) -> io::Result<T> {
+        let display = &Mutex::new(self);
+        let (working, ended) = mpsc::channel::<()>();
         let draw = move || {
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                display.lock().into_iter().for_each(|mut display| {
-                    display.update(Some(Extent::new(progress.cost_done(), 1.0)), &[])
-                });
+                display.lock().into_iter().for_each(|mut display| look(&mut display));
             }
         };
         std::thread::scope(|scope| {
-            let _drawing = (is_shown.then(|| scope.spawn(draw)), working);
-            work(display)
+            let _working = working;
+            std::thread::Builder::new().spawn_scoped(scope, draw)?;
+            Ok(work(display))
         })
+    }
+
+    /// The same for a search whose progress goes from 0 to 1. It shows nothing for the first second.
+    pub fn during_search<T>(
+        mut self,
+        progress: &Progress,
+        work: impl FnOnce(&Mutex<Self>) -> T,
+    ) -> io::Result<T> {
+        self.next = Duration::from_secs(1);
+        match self.target {
+            Target::Nowhere => Ok(work(&self.into())),
+            _ => self.during(
+                |display| display.update(Some(Extent::new(progress.cost_done(), 1.0)), &[]),
+                work,
+            ),
+        }
+    }
+
+    /// Leaves the terminal clean.
+    pub fn clear(&self) {
+        if let Target::Bar(bar) = &self.target {
+            bar.finish_and_clear();
+        }
     }
 
     /// Without an extent it shows only the time spent.
@@ -165,9 +187,7 @@ impl Display {
 
 impl Drop for Display {
     fn drop(&mut self) {
-        if let Target::Bar(bar) = &self.target {
-            bar.finish_and_clear();
-        }
+        self.clear();
     }
 }
 

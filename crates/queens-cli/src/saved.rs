@@ -45,6 +45,7 @@ pub fn tell(notice: Notice) {
         Notice::NotLocked(file) => {
             warning!("{} cannot be locked, so start no second count on it.", file.display())
         }
+        other => note!("{other:?}"),
     }
 }
 

@@ -2,12 +2,15 @@
 
 use queens_core::Problem;
 use queens_core::plan::Rule;
-use queens_par::{Counter, Job};
+use queens_par::Counter;
+use queens_par::driver::Job;
+use queens_par::driver::memory::Shortage;
 
 use crate::args::{KernelChoice, MethodChoice, Threads};
 use crate::failure::Outcome;
+use crate::human;
+use crate::output::warning;
 use crate::supervisor::Supervisor;
-use crate::{human, memory};
 
 /// How to count.
 #[derive(clap::Args, Clone, Copy)]
@@ -24,47 +27,41 @@ pub struct How {
     pub threads: Threads,
 }
 
-/// A count that can be run.
-pub struct Setup {
-    pub job: Job,
-    pub bytes_per_thread: u64,
-    /// What it is called in messages.
-    pub label: String,
-}
-
 impl How {
     /// Plans a problem, and refuses it if it cannot fit. `saving` says where it saves.
-    pub fn setup(
+    pub fn job(
         self,
         problem: Problem,
         saving: impl FnOnce(Counter) -> Counter,
         supervisor: &Supervisor,
-    ) -> Outcome<Setup> {
-        let label = human::label(&problem.puzzle);
-        let counter = Counter::new(problem)
-            .method(self.method.named())
-            .rule(self.rule)
-            .kernel(self.kernel.named);
-        let counter = saving(counter.threads(self.threads.get().get()).cancel(supervisor.cancel()));
-        let plan = move || counter.job().map(|job| (job.plan.bytes_per_thread(), job));
-        let (bytes_per_thread, mut job) =
-            supervisor.run(format!("Planning {label}"), plan, || None)??;
-        job.threads = memory::threads_that_fit(&job.plan, bytes_per_thread, self.threads)?;
-        Ok(Setup { job, bytes_per_thread, label })
+    ) -> Outcome<Job> {
+        let label = format!("Planning {}", human::label(&problem.puzzle));
+        let counter = Counter::new(problem).method(self.method.named()).rule(self.rule);
+        let counter = counter.kernel(self.kernel.named).on(self.threads.wanted());
+        let counter = saving(counter.cancel(supervisor.cancel()));
+        let job = supervisor.run(label, || counter.job(), || None)??;
+        warn_of(job.shortage);
+        Ok(job)
     }
 
     /// The same for problems that grow. The last is planned first, so that none begins if that cannot fit.
-    pub fn setups<'a>(
+    pub fn jobs<'a>(
         self,
         mut problems: Vec<Problem>,
         saving: impl Fn(Counter) -> Counter + 'a,
         supervisor: &'a Supervisor,
-    ) -> Outcome<impl Iterator<Item = Outcome<Setup>> + 'a> {
+    ) -> Outcome<impl Iterator<Item = Outcome<Job>> + 'a> {
         let last =
-            problems.pop().map(|problem| self.setup(problem, &saving, supervisor)).transpose()?;
+            problems.pop().map(|problem| self.job(problem, &saving, supervisor)).transpose()?;
         Ok(problems
             .into_iter()
-            .map(move |problem| self.setup(problem, &saving, supervisor))
+            .map(move |problem| self.job(problem, &saving, supervisor))
             .chain(last.map(Ok)))
+    }
+}
+
+pub fn warn_of(shortage: Option<Shortage>) {
+    if let Some(shortage) = shortage {
+        warning!("Using {}: {shortage}.", human::counted(shortage.fit(), "thread"));
     }
 }

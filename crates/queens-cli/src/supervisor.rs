@@ -1,17 +1,13 @@
-//! Obeys signals, and runs long work on another thread so that this one can draw.
+//! Obeys signals.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use queens_par::Extent;
+use queens_par::event::Extent;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::failure::{Failure, Outcome};
 use crate::progress::{Display, Show};
-
-const TICK: Duration = Duration::from_millis(100);
 
 pub struct Supervisor {
     pub show: Show,
@@ -23,7 +19,8 @@ pub struct Supervisor {
 impl Supervisor {
     /// From now on, SIGINT and SIGTERM end the work instead of the process.
     pub fn new(show: Show) -> Outcome<Self> {
-        let (signal, cancel) = Default::default();
+        let signal = Arc::default();
+        let cancel = Arc::default();
         for number in [SIGINT, SIGTERM] {
             signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
             signal_hook::flag::register(number, Arc::clone(&cancel))?;
@@ -47,25 +44,22 @@ impl Supervisor {
         }
     }
 
-    /// Does some work, and shows its `extent` if that is known. A signal ends the wait at once, and
-    /// the work then ends with the process.
-    pub fn run<T: Send + 'static>(
+    /// Does work that has nothing to save, and shows its `extent` if that is known. A signal ends the
+    /// process at once.
+    pub fn run<T>(
         &self,
         label: impl Into<String>,
-        work: impl FnOnce() -> T + Send + 'static,
-        mut extent: impl FnMut() -> Option<Extent>,
+        work: impl FnOnce() -> T,
+        extent: impl Fn() -> Option<Extent> + Send,
     ) -> Outcome<T> {
-        let (mut display, (sender, receiver)) = (Display::new(self.show, label), mpsc::channel());
-        std::thread::Builder::new().spawn(move || drop(sender.send(work())))?;
-        loop {
-            self.check()?;
-            match receiver.recv_timeout(TICK) {
-                Ok(result) => return Ok(result),
-                Err(RecvTimeoutError::Timeout) => display.update(extent(), &[]),
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Failure::failed("a thread failed"));
-                }
+        let look = move |display: &mut Display| match self.check() {
+            Ok(()) => display.update(extent(), &[]),
+            Err(signal) => {
+                display.clear();
+                std::process::exit(signal.report().into());
             }
-        }
+        };
+        let result = Display::new(self.show, label).during(look, |_| work())?;
+        self.check().map(|()| result)
     }
 }

@@ -19,6 +19,7 @@ impl fmt::Display for Queen {
 
 /// Why a board is no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Fault {
     /// A queen stands beyond the last row or column.
     #[error("the queen on {0} is off the board")]

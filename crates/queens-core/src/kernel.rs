@@ -36,6 +36,7 @@ enum Token {
 
 /// Why a name gives no kernel.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum KernelError {
     /// No kernel has this name.
     #[error("no kernel is called `{0}`; this CPU can run {names}", names = available_names())]

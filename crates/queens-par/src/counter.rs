@@ -2,15 +2,24 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
-use queens_core::plan::Rule;
-use queens_core::{Kernel, Method, Plan, Problem};
+use queens_core::plan::{Helpers, Rule};
+use queens_core::{Kernel, Method, Plan, Problem, Stopped};
 
+use crate::driver::job::{Job, Total};
+use crate::driver::pool::{Pool, Threads};
+use crate::driver::recorder::Recorder;
+use crate::driver::{Progress, memory};
 use crate::error::Error;
 use crate::event::Event;
-use crate::job::{Job, Total};
-use crate::runner::cores;
 use crate::saved::Places;
+
+/// A board up to this size is counted before the threads of a pool would wake.
+const OVER_AT_ONCE: usize = 11;
+
+/// From this size on, planning takes longer than it does to share it out.
+const PLANNED_TOGETHER: usize = 19;
 
 /// A parallel count, set up step by step. It gives a whole total or an error.
 ///
@@ -40,29 +49,24 @@ use crate::saved::Places;
 #[must_use]
 pub struct Counter<F = fn(Event)> {
     problem: Problem,
-    method: Option<Method>,
-    rule: Option<Rule>,
-    kernel: Option<Kernel>,
-    threads: Option<NonZeroUsize>,
-    places: Places,
-    cancel: Arc<AtomicBool>,
+    settings: Settings,
     progress: F,
 }
 
+#[derive(Clone, Debug, Default)]
+struct Settings {
+    method: Option<Method>,
+    rule: Option<Rule>,
+    kernel: Option<Kernel>,
+    threads: Threads,
+    places: Places,
+    cancel: Option<Arc<AtomicBool>>,
+}
+
 impl Counter {
-    /// On every core, by the best method and kernel, saving nothing.
+    /// On the current rayon pool, by the best method and kernel, saving nothing.
     pub fn new(problem: impl Into<Problem>) -> Self {
-        let (method, rule, kernel, threads, places, cancel) = Default::default();
-        Self {
-            problem: problem.into(),
-            method,
-            rule,
-            kernel,
-            threads,
-            places,
-            cancel,
-            progress: |_| {},
-        }
+        Self { problem: problem.into(), settings: Settings::default(), progress: |_| {} }
     }
 }
 
@@ -73,72 +77,124 @@ impl<F: FnMut(Event)> Counter<F> {
         self
     }
 
-    /// So many threads, or for 0 one for each core.
+    /// On a new pool of so many threads, or for 0 on the current one. If so many do not fit in memory,
+    /// that is an error. Of the current pool's threads, as many are used as fit.
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: NonZeroUsize::new(threads), ..self }
+        self.on(NonZeroUsize::new(threads).map_or(Threads::OfPool, Threads::Exactly))
+    }
+
+    /// On these threads, which may also be a number that is lowered to fit the memory.
+    pub fn on(mut self, threads: Threads) -> Self {
+        self.settings.threads = threads;
+        self
     }
 
     /// This method. Without one, a saved count keeps its own and a new one takes the faster.
-    pub fn method(self, method: impl Into<Option<Method>>) -> Self {
-        Self { method: method.into(), ..self }
+    pub fn method(mut self, method: impl Into<Option<Method>>) -> Self {
+        self.settings.method = method.into();
+        self
     }
 
     /// This rule, and so its method. It is for a new shard of a count that an earlier release began.
-    pub fn rule(self, rule: impl Into<Option<Rule>>) -> Self {
-        Self { rule: rule.into(), ..self }
+    pub fn rule(mut self, rule: impl Into<Option<Rule>>) -> Self {
+        self.settings.rule = rule.into();
+        self
     }
 
     /// This kernel. On a plain board it also makes the checkerboard the default method.
-    pub fn kernel(self, kernel: impl Into<Option<Kernel>>) -> Self {
-        Self { kernel: kernel.into(), ..self }
+    pub fn kernel(mut self, kernel: impl Into<Option<Kernel>>) -> Self {
+        self.settings.kernel = kernel.into();
+        self
     }
 
     /// Saves to this file from the start, and resumes from it. The count fails if saving does.
     pub fn checkpoint(mut self, file: impl Into<PathBuf>) -> Self {
-        self.places.named = Some(file.into());
+        self.settings.places.named = Some(file.into());
         self
     }
 
     /// Resumes this problem from that folder, and saves there once it has run for ten seconds. With a
     /// [checkpoint](Self::checkpoint), the work that the folder holds is carried over instead.
     pub fn autosave(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.places.folder = Some(folder.into());
+        self.settings.places.folder = Some(folder.into());
         self
     }
 
-    /// Ends the count with [`Error::Cancelled`] soon after the flag is set.
-    pub fn cancel(self, flag: Arc<AtomicBool>) -> Self {
-        Self { cancel: flag, ..self }
+    /// Ends the count with [`Error::Cancelled`] within 0.2 s after the flag is set.
+    pub fn cancel(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.settings.cancel = Some(flag);
+        self
     }
 
-    /// Tells `progress` of every [`Event`].
+    /// Tells `progress` of every [`Event`]. If it panics, the finished work is saved before the panic goes on.
     pub fn progress<G: FnMut(Event)>(self, progress: G) -> Counter<G> {
-        let Self { problem, method, rule, kernel, threads, places, cancel, .. } = self;
-        Counter { problem, method, rule, kernel, threads, places, cancel, progress }
+        Counter { problem: self.problem, settings: self.settings, progress }
     }
 
-    /// Counts.
+    /// Plans the count, runs it to its end, and adds it up.
     pub fn run(self) -> Result<Total, Error> {
         self.job()?.run(self.progress)
     }
 
     /// Only plans, and changes no file. For those who want to see the plan first, or run a shard of it.
     pub fn job(&self) -> Result<Job, Error> {
+        self.recorded_job(None)
+    }
+
+    pub(crate) fn recorded_job(&self, recorder: Option<&Recorder>) -> Result<Job, Error> {
         let problem = &self.problem;
-        let for_kernel =
-            self.kernel.filter(|_| problem.puzzle.is_plain()).map(|_| Method::Checkerboard);
-        let method = || self.method.or(for_kernel).unwrap_or_else(|| Method::best_for(problem));
-        let rule = match self.places.saved_rule(problem, self.method, self.rule)?.or(self.rule) {
-            Some(rule) => rule,
-            None => Rule::best_for(problem, method())?,
+        let Settings { method, rule, kernel, mut threads, places, cancel } = self.settings.clone();
+        let for_kernel = kernel.filter(|_| problem.puzzle.is_plain()).map(|_| Method::Checkerboard);
+        let best_method = || method.or(for_kernel).unwrap_or_else(|| Method::best_for(problem));
+        let rule = places.saved_rule(problem, method, rule)?.or(rule);
+        let rule = rule.map_or_else(|| Rule::best_for(problem, best_method()), Ok)?;
+        memory::check_planning(problem, rule)?;
+
+        let n = problem.puzzle.size().get();
+        if n <= OVER_AT_ONCE && threads == Threads::OfPool {
+            threads = Threads::AtMost(NonZeroUsize::MIN);
+        }
+        // Under a limit of the process, even idle threads may not fit.
+        let is_shared = n >= PLANNED_TOGETHER
+            && rule.method() == Method::Checkerboard
+            && memory::limits() == [None; 2];
+        let pool = Pool::new(threads, if is_shared { usize::MAX } else { 1 })?;
+        let planners = Planners {
+            pool,
+            progress: Progress::new(1, cancel.clone()),
+            recorder: recorder.filter(|_| is_shared),
         };
-        crate::memory::check_planning(problem, rule)?;
-        Ok(Job {
-            plan: Plan::by_rule(problem.clone(), rule)?,
-            kernel: self.kernel.unwrap_or_else(Kernel::best),
-            threads: self.threads.unwrap_or_else(cores),
-            places: self.places.clone(),
-            cancel: Arc::clone(&self.cancel),
-        })
+        let plan = Plan::with_helpers(problem.clone(), rule, &planners)?;
+        let bytes_per_thread = plan.bytes_per_thread_with(&planners)?;
+        let (threads, shortage) = threads.fit(&plan, bytes_per_thread)?;
+        let pool = Some(planners.pool).filter(|_| is_shared && shortage.is_none());
+        let kernel = kernel.unwrap_or_else(Kernel::best);
+        Ok(Job { plan, kernel, bytes_per_thread, shortage, threads, pool, places, cancel })
+    }
+}
+
+struct Planners<'a> {
+    pool: Pool,
+    progress: Progress,
+    recorder: Option<&'a Recorder>,
+}
+
+impl Helpers for Planners<'_> {
+    fn map<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> U + Sync,
+    ) -> Result<Vec<U>, Stopped> {
+        let timed = |number: usize| {
+            let started = Instant::now();
+            Ok((work(&items[number]), started.elapsed().as_secs_f64()))
+        };
+        let (results, seconds) =
+            self.pool.map(items.len(), &self.progress, timed)?.into_iter().unzip();
+        if let Some(mut planning) = self.recorder.and_then(|recorder| recorder.planning.lock().ok())
+        {
+            planning.push(seconds);
+        }
+        Ok(results)
     }
 }

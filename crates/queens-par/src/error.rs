@@ -1,10 +1,13 @@
-use std::fmt;
 use std::path::PathBuf;
 
-use queens_core::plan::{NotWhole, Part, Unfit};
-use rayon::ThreadPoolBuildError;
+use queens_core::Stopped;
+use queens_core::plan::{NotWhole, Unfit};
 
-use crate::memory::Shortage;
+use crate::saved::Disagreement;
+use crate::shortage::Shortage;
+
+/// What went wrong underneath, such as an [`std::io::Error`].
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why there is no total.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +22,8 @@ pub enum Error {
         /// The file.
         file: PathBuf,
         /// What is wrong with it.
-        cause: String,
+        #[source]
+        cause: Cause,
     },
     /// None of the files has a header.
     #[error("none of the files is a checkpoint")]
@@ -30,7 +34,8 @@ pub enum Error {
         /// The file.
         file: PathBuf,
         /// What the system said.
-        cause: String,
+        #[source]
+        cause: Cause,
     },
     /// Some records cannot all be right.
     #[error("{}", .0.iter().map(Disagreement::to_string).collect::<Vec<_>>().join("\n"))]
@@ -49,26 +54,17 @@ pub enum Error {
     Memory(#[from] Shortage),
     /// The system gave no threads.
     #[error("cannot start the threads: {0}")]
-    Threads(#[from] ThreadPoolBuildError),
+    Threads(#[source] Cause),
 }
 
 impl Error {
-    pub(crate) fn unusable(file: impl Into<PathBuf>, cause: impl ToString) -> Self {
-        Self::Unusable { file: file.into(), cause: cause.to_string() }
+    pub(crate) fn unusable(file: impl Into<PathBuf>, cause: impl Into<Cause>) -> Self {
+        Self::Unusable { file: file.into(), cause: cause.into() }
     }
 }
 
-/// Records that give one part different subtotals.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Disagreement {
-    /// The part.
-    pub part: Part,
-    /// The file and the line of each record.
-    pub origins: Vec<String>,
-}
-
-impl fmt::Display for Disagreement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "records disagree on {}: {}", self.part, self.origins.join(" and "))
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Self {
+        Self::Cancelled { saved: None }
     }
 }

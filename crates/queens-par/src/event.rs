@@ -1,8 +1,10 @@
-//! What a running count tells its caller.
+//! For a progress callback: what a running count tells it.
+
+use std::time::Duration;
 
 use queens_core::Unit;
+use queens_core::plan::Sixths;
 
-use crate::crew::Solved;
 use crate::saved::Notice;
 
 /// News of a count. It comes on the thread that runs the count, one event at a time.
@@ -18,6 +20,15 @@ pub enum Event<'a> {
     Column(u8, u128),
     /// Something about the saved work that a user should know.
     Notice(Notice),
+}
+
+/// The result of one unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Solved {
+    /// The solutions that it stands for.
+    pub subtotal: Sixths,
+    /// Its CPU time, summed over the threads that took part. The units of a bundle share theirs equally.
+    pub time: Duration,
 }
 
 /// How far some work has come, in any one unit of cost.

@@ -1,24 +1,18 @@
-//! Replays measured work on threads that the machine need not have, by the rules of `crew`.
+//! Replays measured work on threads that the machine need not have, in the order of the driver's tasks.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use crate::timeline::{Block, Timeline};
 
-/// A batch that some thread has begun.
-struct Begun<'a> {
-    /// When its preparation ends.
-    ready: f64,
-    /// Its bands that no thread has taken, and the time of its first.
+/// The tasks that a thread has spawned.
+#[derive(Clone, Copy, Default)]
+struct Spawned<'a> {
+    /// The later batches of its unit.
+    batches: &'a [Block],
+    /// The bands of its batch, and when that is prepared.
     bands: &'a [Block],
-    first_band: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Thread<'a> {
-    clock: f64,
-    /// The batch whose bands it is taking.
-    batch: Option<usize>,
-    /// The later batches of its own unit. It has none of its own once the queue is empty.
-    own: Option<&'a [Block]>,
-    has_ended: bool,
+    ready: f64,
 }
 
 impl Timeline {
@@ -47,7 +41,14 @@ impl Timeline {
             ..*block
         };
         let steps: Vec<_> = runs[0].blocks.iter().enumerate().map(timed).collect();
-        let (start_up, units) = (median(&Self::start_up), runs[0].units.clone());
+        let saved = |run: &Self| -> f64 {
+            let shared = |pieces: &Vec<f64>| {
+                let alone: f64 = pieces.iter().sum();
+                alone - pieces.iter().copied().fold(alone / threads as f64, f64::max)
+            };
+            run.planning.iter().map(shared).sum()
+        };
+        let start_up = median(&|run| run.start_up() - saved(run));
 
         let mut blocks = replay(&steps, start_up, threads);
         blocks.sort_by_key(|block| (block.unit, block.step));
@@ -55,91 +56,69 @@ impl Timeline {
             blocks.iter().map(|block| block.during[1]).fold(start_up, f64::max)
         };
         let winding_up = median(&|run| run.seconds - end(&run.blocks, run.start_up()));
-        Self { threads, seconds: end(&blocks, start_up) + winding_up, blocks, units }
+        let seconds = end(&blocks, start_up) + winding_up;
+        Self { threads, seconds, blocks, units: runs[0].units.clone(), planning: Vec::new() }
     }
 }
 
+/// A thread takes its own bands, its own batches and the next unit, in that order. When there is none
+/// it steals from a random thread, as rayon does: a batch if that has one, or else a band.
 fn replay(steps: &[Block], start_up: f64, threads: usize) -> Vec<Block> {
-    let mut crew =
-        vec![Thread { clock: start_up, batch: None, own: Some(&[]), has_ended: false }; threads];
-    let (mut queue, mut begun, mut blocks) =
-        (steps.chunk_by(|a, b| a.unit == b.unit), Vec::<Begun>::new(), Vec::new());
-    // The thread that is free first acts, and of two an owner, since it may offer the other work.
-    let order = |thread: &Thread| (thread.clock.to_bits(), thread.own.is_none());
-    while let Some(number) =
-        (0..threads).filter(|&at| !crew[at].has_ended).min_by_key(|&at| order(&crew[at]))
-    {
-        let mut thread = crew[number];
-        let mut take = |thread: &mut Thread, step: &Block| {
-            blocks.push(Block {
-                thread: number,
-                during: [thread.clock, thread.clock + step.seconds()],
-                ..*step
-            });
-            thread.clock += step.seconds();
+    let mut units = steps.chunk_by(|a, b| a.unit == b.unit);
+    let mut spawned = vec![Spawned::default(); threads];
+    let mut free: BinaryHeap<_> =
+        (0..threads).map(|at| Reverse((start_up.to_bits(), at))).collect();
+    let mut rng = fastrand::Rng::with_seed(0);
+    let mut blocks = Vec::new();
+    while let Some(Reverse((clock, thread))) = free.pop() {
+        let clock = f64::from_bits(clock);
+        let has_task = |tasks: &Spawned| {
+            !tasks.batches.is_empty() || (!tasks.bands.is_empty() && tasks.ready <= clock)
         };
-        if let Some(band) = thread.batch.and_then(|batch| begun[batch].bands.split_off_first()) {
-            take(&mut thread, band);
-        } else if let Some([preparation, rest @ ..]) = thread.own {
-            take(&mut thread, preparation);
-            let (bands, later) =
-                rest.split_at(rest.iter().take_while(|step| step.step.1.is_some()).count());
-            (thread.batch, thread.own) = (Some(begun.len()), Some(later));
-            begun.push(Begun { ready: thread.clock, bands, first_band: bands[0].seconds() });
-        } else if thread.own.is_some() {
-            thread.own = queue.next();
-        } else {
-            let length =
-                |batch: usize| begun[batch].first_band.min(thread.clock - begun[batch].ready);
-            let is_open = |&batch: &usize| {
-                begun[batch].ready <= thread.clock && !begun[batch].bands.is_empty()
-            };
-            let offered = crew.iter().filter_map(|other| other.batch).filter(is_open);
-            thread.batch = offered.max_by(|&a, &b| length(a).total_cmp(&length(b)));
-            let next_offer = crew
-                .iter()
-                .filter(|other| other.own.is_some())
-                .map(|owner| owner.clock)
-                .reduce(f64::min);
-            match (thread.batch, next_offer) {
-                (Some(_), _) => {}
-                (None, Some(clock)) => thread.clock = clock,
-                (None, None) => thread.has_ended = true,
-            }
+        if !has_task(&spawned[thread]) {
+            spawned[thread].batches = units.next().unwrap_or_default();
         }
-        crew[number] = thread;
+        let first = rng.usize(..threads);
+        let mut owners = [thread].into_iter().chain(first..threads).chain(0..first);
+        let Some(owner) = owners.find(|&owner| has_task(&spawned[owner])) else {
+            let waiting = spawned.iter().filter(|tasks| !tasks.bands.is_empty());
+            free.extend(waiting.map(|tasks| Reverse((tasks.ready.to_bits(), thread))).max());
+            continue;
+        };
+        let Spawned { batches, bands, .. } = &mut spawned[owner];
+        let step = if batches.is_empty() || (owner == thread && !bands.is_empty()) {
+            bands.split_off_first().expect("it has a task")
+        } else {
+            let (step, rest) = std::mem::take(batches).split_first().expect("it has a task");
+            let (bands, batches) =
+                rest.split_at(rest.partition_point(|band| band.step.batch == step.step.batch));
+            spawned[thread] = Spawned { batches, bands, ready: clock + step.seconds() };
+            step
+        };
+        let end = clock + step.seconds();
+        blocks.push(Block { thread, during: [clock, end], ..*step });
+        free.push(Reverse((end.to_bits(), thread)));
     }
     blocks
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::timeline::Kind;
-
-    /// After a start-up of 1: a unit of four bands, each 2 long after a preparation of 1, and a unit of 3.
-    #[test]
-    fn idle_threads_take_bands_once_they_are_prepared() {
-        let steps = [
-            (0, None, 1.0),
-            (0, Some(0), 2.0),
-            (0, Some(1), 2.0),
-            (0, Some(2), 2.0),
-            (0, Some(3), 2.0),
-            (1, None, 0.0),
-            (1, Some(0), 3.0),
-        ];
-        let mut seconds = 1.0;
-        let blocks = steps.map(|(unit, band, length)| {
-            seconds += length;
-            Block { thread: 0, unit, during: [seconds - length, seconds], step: (0, band) }
-        });
-        let alone =
-            [Timeline { threads: 1, seconds, blocks: blocks.into(), units: vec![Kind::Search; 2] }];
-        // By hand. Two threads: the second is free at 4 and takes the third band, and the first the fourth at 6.
-        assert_eq!(
-            [1, 2, 3, 5, 64].map(|threads| Timeline::forecast(&alone, threads).seconds),
-            [13.0, 8.0, 6.0, 4.0, 4.0]
-        );
-    }
+#[test]
+fn idle_threads_take_bands_once_they_are_prepared() {
+    use crate::driver::recorder::Step;
+    // After a start-up of 1: a unit of four bands, each 2 long after a preparation of 1, and a unit of 3.
+    let bands = (0..4).map(|band| (0, Some(band), 2.0));
+    let steps =
+        [(0, None, 1.0)].into_iter().chain(bands).chain([(1, None, 0.0), (1, Some(0), 3.0)]);
+    let block = |(unit, band, end)| Block {
+        thread: 0,
+        unit,
+        during: [0.0, end],
+        step: Step { batch: 0, band },
+    };
+    let steps: Vec<_> = steps.map(block).collect();
+    let end = |threads| {
+        replay(&steps, 1.0, threads).iter().map(|block| block.during[1]).fold(0.0, f64::max)
+    };
+    // By hand. Two threads: the second is free at 4 and takes the third band, and the first the fourth at 6.
+    assert_eq!([1, 2, 3, 5, 64].map(end), [13.0, 8.0, 6.0, 4.0, 4.0]);
 }

@@ -1,6 +1,7 @@
-//! Counts N-Queens solutions on every core. The search is [`split`] by the first row's queen across
-//! rayon tasks, and the results are merged in order. Nothing that this crate returns depends on the
-//! number of threads, except times, and it prints nothing.
+//! Counts N-Queens solutions on every core. Backtracking is split by first-row placement across rayon
+//! tasks, and the results are merged in order. The faster checkerboard method is not split by the
+//! first row, since that would cost it five times as much. It is split by sets of rows, and merged by
+//! the same code.
 //!
 //! ```
 //! use queens_par::{Counter, Size};
@@ -13,47 +14,60 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - [`Counter`] adds threads, a method, progress, cancelling and a checkpoint.
-//! - [`saved`] merges and audits checkpoints.
-//! - [`timeline`] shows what each thread did, and what more threads would do.
-//! - A [`Runner`] lists and finds solutions, estimates a count, and solves units of your choice.
+//! A [`Counter`] adds a method, [progress](Event), cancelling and a checkpoint to [`count`]. [`list`]
+//! and [`solve`] give the boards themselves. All run on the rayon pool that they are called in.
+//! Nothing that they return depends on the threads, except times, and they print nothing.
 
 mod counter;
-mod crew;
+pub mod driver;
 mod error;
-mod estimate;
-mod event;
+pub mod event;
 mod forecast;
-mod job;
-mod list;
-pub mod memory;
-mod progress;
-mod runner;
 pub mod saved;
-mod solve;
-pub mod split;
+mod shortage;
+mod split;
 pub mod timeline;
 
 pub use counter::Counter;
-pub use crew::Solved;
-pub use error::{Disagreement, Error};
-pub use estimate::Estimate;
-pub use event::{Event, Extent, Placement};
-pub use job::{Job, Run, Total};
-pub use progress::Progress;
+pub use driver::job::Total;
+#[doc(hidden)]
+pub use driver::{Progress, Runner};
+pub use error::Error;
+#[doc(inline)]
+pub use event::Event;
+#[doc(no_inline)]
 pub use queens_core::{
     Count, Kernel, Method, Plan, Problem, Puzzle, Size, Solution, Solutions, Square, Stopped, Unit,
     plan,
 };
-pub use rayon::ThreadPoolBuildError;
-pub use runner::{Runner, cores};
 
-/// The solutions of a board or a puzzle, counted on every core by the best method and kernel.
+/// The solutions of a board or a puzzle, counted by the best method and kernel.
 ///
 /// # Panics
-/// Where [`Counter::run`] would give an error, such as when no thread can be started.
+/// Where [`Counter::run`] would give an error, such as when the memory is too small.
 pub fn count(problem: impl Into<Problem>) -> u128 {
     Counter::new(problem).run().unwrap_or_else(|error| panic!("{error}")).solutions
+}
+
+/// Hands `take` each solution in lexicographic order, until it returns an error.
+///
+/// ```
+/// let mut all = Vec::new();
+/// queens_par::list(queens_par::Size::new(8)?, |board| std::io::Result::Ok(all.push(board)))?;
+/// assert_eq!((all.len(), all[0].columns()), (92, &[0, 4, 7, 5, 2, 6, 1, 3][..]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn list<E>(
+    puzzle: impl Into<Puzzle>,
+    mut take: impl FnMut(Solution) -> Result<(), E>,
+) -> Result<(), E> {
+    let take_all = |batch: Vec<Solution>| batch.into_iter().try_for_each(&mut take);
+    Runner::default().list(Solutions::new(&puzzle.into()), |batch| batch, take_all)
+}
+
+/// One solution of a board or a puzzle, if it has any. It is the same on every machine.
+pub fn solve(puzzle: impl Into<Puzzle>) -> Option<Solution> {
+    Runner::default().find(&puzzle.into(), &Progress::default()).expect("nothing stops it")
 }
 
 /// The README's example is compiled and run as a test.

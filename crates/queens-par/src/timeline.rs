@@ -1,4 +1,4 @@
-//! What each thread of a count did, and when.
+//! For those who study how a count scales: what each thread did, and when.
 //!
 //! ```
 //! use queens_par::timeline::{Split, Timeline};
@@ -16,12 +16,13 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use queens_core::plan::{Part, Rule};
-use queens_core::{Count, Kernel, Method, Plan, Problem, Square, Unit};
+use queens_core::plan::Part;
+use queens_core::{Count, Kernel, Method, Problem, Square, Unit};
 
+use crate::counter::Counter;
+pub use crate::driver::recorder::Block;
+use crate::driver::recorder::Recorder;
 use crate::error::Error;
-use crate::runner::Runner;
-use crate::split;
 
 /// How finely a search is cut for the threads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,7 @@ pub enum Split {
 
 /// What kind of work a unit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Kind {
     /// The task of the first row's queen in this column, from 0.
     Column(u8),
@@ -41,19 +43,6 @@ pub enum Kind {
     Layer(u8),
     /// A search that does not begin with the first row.
     Search,
-}
-
-/// A stretch of one thread's work.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Block {
-    /// From 0.
-    pub thread: usize,
-    /// The place of its unit in the queue.
-    pub unit: usize,
-    /// The seconds from the start of the count to its start, and to its end.
-    pub during: [f64; 2],
-    /// The batch of the unit, and the band of that unless it is being prepared.
-    pub(crate) step: (usize, Option<usize>),
 }
 
 /// One whole count, measured or forecast.
@@ -67,10 +56,12 @@ pub struct Timeline {
     pub blocks: Vec<Block>,
     /// For each unit of the queue, its kind.
     pub units: Vec<Kind>,
+    /// For each round of planning that threads can share, the seconds of its pieces.
+    pub(crate) planning: Vec<Vec<f64>>,
 }
 
 impl Timeline {
-    /// Plans a count, starts its threads, and runs it.
+    /// Plans a count, starts its threads, and runs it, all as a [`Counter`] does.
     pub fn measure(
         problem: &Problem,
         method: Method,
@@ -78,42 +69,38 @@ impl Timeline {
         kernel: Kernel,
         threads: NonZeroUsize,
     ) -> Result<(Count, Self), Error> {
-        let started = Instant::now();
+        let recorder = Recorder {
+            started: Instant::now(),
+            blocks: Vec::new().into(),
+            planning: Vec::new().into(),
+        };
         // Left to itself, a puzzle is searched from its tightest line.
         let by_first_row =
             problem.by_first_row || (split == Split::FirstRow && !problem.puzzle.is_plain());
-        let problem = Problem { by_first_row, ..problem.clone() };
-        let plan = Plan::by_rule(problem.clone(), Rule::best_for(&problem, method)?)?;
-        let whole = |task: split::Task| match task.column {
-            Some(column) if split == Split::FirstRow && method == Method::Backtrack => {
-                vec![Unit { part: Part::Prefix([Square { row: 0, column }].into()), cost: 1.0 }]
-            }
-            _ => task.units,
-        };
-        let queue: Vec<_> =
-            split::split(&plan, plan.units().to_vec()).into_iter().flat_map(whole).collect();
-        let useful = NonZeroUsize::new(plan.useful_threads(&queue)).unwrap_or(NonZeroUsize::MIN);
+        let counter = Counter::new(Problem { by_first_row, ..problem.clone() });
+        let counter = counter.method(method).kernel(kernel).threads(threads.get());
+        let job = counter.recorded_job(Some(&recorder))?;
+        let plan = &job.plan;
+        let whole =
+            |column| Unit { part: Part::Prefix([Square { row: 0, column }].into()), cost: 1.0 };
+        let mut queue: Vec<_> = plan.first_columns().map(whole).collect();
+        if split == Split::Units || method != Method::Backtrack || queue.is_empty() {
+            queue = plan.units().to_vec();
+        }
+        let count = job.solve(&queue, None, Some(&recorder), |_| {})?.0.count()?;
+        let seconds = recorder.started.elapsed().as_secs_f64();
+
         let kind = |unit: &Unit| match (plan.task(&unit.part), &unit.part) {
             (Some(column), _) => Kind::Column(column),
             (None, Part::Ranks(square)) => Kind::Layer(square.layer.queens),
             (None, Part::Prefix(_)) => Kind::Search,
         };
+        queue.sort_by_key(|unit| plan.task(&unit.part));
         let units = queue.iter().map(kind).collect();
-        let (count, spans) = Runner::new(threads.min(useful), kernel)?.count_in(&plan, queue, true);
-        let seconds = started.elapsed().as_secs_f64();
-
-        let since = |moment: Instant| (moment - started).as_secs_f64();
-        let mut blocks: Vec<_> = spans
-            .into_iter()
-            .map(|of| Block {
-                thread: of.thread,
-                unit: of.unit,
-                during: [of.start, of.end].map(since),
-                step: of.step,
-            })
-            .collect();
+        let mut blocks = recorder.blocks.into_inner().unwrap_or_default();
         blocks.sort_by_key(|block| (block.unit, block.step));
-        Ok((count?, Self { threads: threads.get(), seconds, blocks, units }))
+        let planning = recorder.planning.into_inner().unwrap_or_default();
+        Ok((count, Self { threads: threads.get(), seconds, blocks, units, planning }))
     }
 
     /// The seconds before any thread has work: planning, and starting the threads.
@@ -142,7 +129,8 @@ impl Timeline {
 
     /// When each first-row column is merged: once it and all before it are done.
     pub fn merges(&self) -> Vec<(u8, f64)> {
-        let (mut merges, mut latest) = (BTreeMap::new(), 0.0);
+        let mut merges = BTreeMap::new();
+        let mut latest = 0.0;
         for block in &self.blocks {
             if let Kind::Column(column) = self.units[block.unit] {
                 latest = block.during[1].max(latest);
@@ -150,11 +138,5 @@ impl Timeline {
             }
         }
         merges.into_iter().collect()
-    }
-}
-
-impl Block {
-    pub(crate) fn seconds(&self) -> f64 {
-        self.during[1] - self.during[0]
     }
 }

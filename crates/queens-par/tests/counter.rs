@@ -44,6 +44,27 @@ fn progress_runs_from_nothing_to_all_and_columns_come_before_the_end() {
 }
 
 #[test]
+fn columns_come_in_order_on_any_threads() {
+    for threads in [2, 9] {
+        let mut columns = Vec::new();
+        let counter = Counter::new(size(11)).by_first_row().threads(threads).progress(|event| {
+            if let Event::Column(_, solutions) = event {
+                columns.push(solutions);
+            }
+        });
+        counter.run().unwrap();
+        assert_eq!(columns, [96, 219, 209, 295, 346, 350, 346, 295, 209, 219, 96]);
+    }
+}
+
+#[test]
+fn an_error_of_the_system_is_the_source() {
+    let error = Counter::new(size(8)).checkpoint("no/such/folder").run().unwrap_err();
+    let source = std::error::Error::source(&error).unwrap().downcast_ref::<std::io::Error>();
+    assert_eq!(source.unwrap().kind(), std::io::ErrorKind::NotFound);
+}
+
+#[test]
 fn a_part_cannot_pass_for_a_total() {
     let cancelled = Counter::new(size(20)).cancel(Arc::new(AtomicBool::new(true))).run();
     assert!(matches!(cancelled, Err(Error::Cancelled { saved: None })));

@@ -3,7 +3,8 @@
 use std::sync::Mutex;
 
 use queens_core::{Kernel, Method, Plan, Published, Size, Solutions, Solver};
-use queens_par::{Progress, Runner};
+use queens_par::Counter;
+use queens_par::driver::{Progress, Runner};
 
 fn runner(threads: usize, kernel: Kernel) -> Runner {
     Runner::new(threads.try_into().unwrap(), kernel).unwrap()
@@ -39,10 +40,8 @@ fn results_come_in_unit_order_and_each_unit_is_reported_once() {
             assert_eq!(*reported.lock().unwrap(), expected);
             let cost: f64 = plan.units().iter().map(|unit| unit.cost).sum();
             assert!((progress.cost_done() / cost - 1.0).abs() < 1e-9);
-            assert_eq!(
-                Some(runner.count(&plan).unwrap().solutions),
-                Published::of(size(n)).solutions
-            );
+            let total = Counter::new(size(n)).method(method).threads(threads).run().unwrap();
+            assert_eq!(Some(total.solutions), Published::of(size(n)).solutions);
         }
     }
 }
@@ -77,12 +76,10 @@ fn a_listing_that_would_never_end_stops_with_its_reader() {
 #[test]
 #[ignore = "takes minutes: cargo test --release -p queens-par -- --ignored"]
 fn every_kernel_gives_the_published_counts_to_22() {
-    let threads = std::thread::available_parallelism().unwrap().get();
     for (n, kernel) in
         (19..=22).flat_map(|n| Kernel::available().into_iter().map(move |kernel| (n, kernel)))
     {
-        let count =
-            runner(threads, kernel).count(&Plan::new(size(n), Method::Checkerboard)).unwrap();
+        let count = Counter::new(size(n)).kernel(kernel).run().unwrap();
         assert_eq!(Some(count.solutions), Published::of(size(n)).solutions, "N = {n} on {kernel}");
     }
 }

@@ -4,17 +4,18 @@ use std::time::Instant;
 
 use anyhow::Context;
 use queens_core::{Count, Method, Problem, Turns};
-use queens_par::saved::Shard;
-use queens_par::{Counter, Error, Event, Job, Run, Total};
+use queens_par::driver::Job;
+use queens_par::saved::{History, Shard};
+use queens_par::{Counter, Error, Event, Total};
 use serde::Serialize;
 
 use crate::args::Boards;
 use crate::failure::{Failure, Outcome};
-use crate::human::{counted, duration, quoted};
+use crate::human::{counted, duration, label, quoted};
 use crate::output::{self, note, warning};
 use crate::progress::{Display, Show};
 use crate::saved;
-use crate::setup::{How, Setup};
+use crate::setup::How;
 use crate::supervisor::Supervisor;
 use crate::verdict::{Layout, Verdict, column_line};
 
@@ -59,36 +60,31 @@ struct Report {
     core_seconds: f64,
     resumed: bool,
     #[serde(skip)]
-    this_run: (Method, f64),
+    method: Method,
+    #[serde(skip)]
+    this_run: f64,
 }
 
 impl Report {
-    fn new(job: &Job, run: &Run, seconds: f64) -> Self {
-        let Run { resumed, core_seconds, .. } = *run;
-        let (kernel, threads, this_run) =
-            (run.kernel.clone(), job.threads.get(), (job.plan.method(), seconds));
+    fn new(job: &Job, run: &History, seconds: f64) -> Self {
         Self {
-            kernel,
-            threads,
-            seconds: (!resumed).then_some(seconds),
-            core_seconds,
-            resumed,
-            this_run,
+            kernel: run.kernel.clone(),
+            threads: job.threads().get(),
+            seconds: (!run.resumed).then_some(seconds),
+            core_seconds: run.core_seconds,
+            resumed: run.resumed,
+            method: job.plan.method(),
+            this_run: seconds,
         }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (lead, (method, seconds)) =
-            (if self.resumed { "after resuming; this run took" } else { "in" }, self.this_run);
-        write!(
-            f,
-            "{lead} {} ({method}, {}, {})",
-            duration(seconds),
-            self.kernel,
-            counted(self.threads, "thread")
-        )
+        let Self { method, kernel, .. } = self;
+        let lead = if self.resumed { "after resuming; this run took" } else { "in" };
+        let threads = counted(self.threads, "thread");
+        write!(f, "{lead} {} ({method}, {kernel}, {threads})", duration(self.this_run))
     }
 }
 
@@ -111,12 +107,11 @@ impl Args {
             .puzzles()?
             .into_iter()
             .map(|puzzle| Problem { puzzle, by_first_row: self.by_first_row });
-        let (supervisor, mut started, mut confirmed) =
-            (Supervisor::new(show)?, Instant::now(), Vec::new());
-        for setup in
-            self.how.setups(problems.collect(), |counter| self.saving(counter), &supervisor)?
-        {
-            confirmed.extend(self.count(&setup?, started, &supervisor)?);
+        let supervisor = Supervisor::new(show)?;
+        let mut started = Instant::now();
+        let mut confirmed = Vec::new();
+        for job in self.how.jobs(problems.collect(), |counter| self.saving(counter), &supervisor)? {
+            confirmed.extend(self.count(&job?, started, &supervisor)?);
             started = Instant::now();
         }
         // A range keeps its finished counts until its last is done, so that a rerun skips them.
@@ -138,13 +133,16 @@ impl Args {
     /// Counts and reports. It returns the automatic checkpoint if that is of no more use.
     fn count(
         &self,
-        Setup { job, label, .. }: &Setup,
+        job: &Job,
         started: Instant,
         supervisor: &Supervisor,
     ) -> Outcome<Option<PathBuf>> {
-        let (layout, size) = (self.layout(), job.plan.problem().puzzle.size());
+        let layout = self.layout();
+        let puzzle = &job.plan.problem().puzzle;
+        let size = puzzle.size();
         let turns = self.distinct.then(|| std::thread::spawn(move || Turns::count(size)));
-        let (mut display, mut printed) = (Display::new(supervisor.show, label), Ok(()));
+        let mut display = Display::new(supervisor.show, label(puzzle));
+        let mut printed = Ok(());
         let follow = |event: Event| match event {
             Event::Progress(extent, placements) if extent.done < extent.total => {
                 display.update(Some(extent), placements)

@@ -3,16 +3,18 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use queens_core::Plan;
+use queens_core::plan::Estimate;
+use queens_par::driver::{Job, Progress, cores};
+use queens_par::event::Extent;
 use queens_par::saved::Shard;
-use queens_par::{Estimate, Extent, Progress, Runner};
 use serde::Serialize;
 
 use crate::args::{Boards, at_least_one};
 use crate::failure::Outcome;
-use crate::human::{bytes, counted, duration, figures};
+use crate::human::{bytes, counted, duration, figures, label};
 use crate::output;
 use crate::progress::Show;
-use crate::setup::{How, Setup};
+use crate::setup::How;
 use crate::supervisor::Supervisor;
 
 #[derive(clap::Args)]
@@ -72,12 +74,10 @@ pub struct ShardReport {
 
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        let (problems, supervisor) =
-            (self.boards.puzzles()?.into_iter().map(Into::into).collect(), Supervisor::new(show)?);
-        for (number, setup) in
-            self.how.setups(problems, |counter| counter, &supervisor)?.enumerate()
-        {
-            let report = Report::sample(setup?, self.seconds, self.shards, &supervisor)?;
+        let problems = self.boards.puzzles()?.into_iter().map(Into::into).collect();
+        let supervisor = Supervisor::new(show)?;
+        for (number, job) in self.how.jobs(problems, |counter| counter, &supervisor)?.enumerate() {
+            let report = Report::sample(&job?, self.seconds, self.shards, &supervisor)?;
             if number > 0 && !self.json {
                 output::line("")?;
             }
@@ -89,38 +89,36 @@ impl Args {
 
 impl Report {
     pub fn sample(
-        setup: Setup,
+        job: &Job,
         time: Duration,
         shards: Option<NonZeroUsize>,
         supervisor: &Supervisor,
     ) -> Outcome<Self> {
-        let Setup { job, bytes_per_thread, label } = setup;
-        let (runner, started) = (Runner::new(job.threads, job.kernel)?, Instant::now());
-        let sample = move || {
-            runner.estimate(&job.plan, time, &Progress::default()).map(|estimate| (job, estimate))
-        };
+        let Job { ref plan, bytes_per_thread, .. } = *job;
+        let label = label(&plan.problem().puzzle);
+        let runner = job.runner(plan.units())?;
+        let started = Instant::now();
+        let sample = || runner.estimate(plan, time, &Progress::default());
         let extent = || {
             Some(Extent::new(
                 started.elapsed().min(time.mul_f64(0.99)).as_secs_f64(),
                 time.as_secs_f64(),
             ))
         };
-        let (job, Estimate { core_seconds, low, high, samples }) =
+        let Estimate { core_seconds, low, high, samples } =
             supervisor.run(format!("Sampling {label}"), sample, extent)??;
 
-        let (plan, threads) = (&job.plan, job.threads.get());
+        let threads = job.threads().get();
         let busy = threads.min(plan.useful_threads(plan.units())).max(1);
-        let running = busy.min(queens_par::cores().get()) as f64;
+        let running = busy.min(cores().get()) as f64;
         let shard = |shards| {
             let [shard_core_seconds, unit_core_seconds] =
                 dearest_shares(plan, shards).map(|share| share * core_seconds);
-            let (shard_seconds, shard_bytes) =
-                (shard_core_seconds / running, busy as u64 * bytes_per_thread);
             ShardReport {
                 shards,
                 shard_core_seconds,
-                shard_seconds,
-                shard_bytes,
+                shard_seconds: shard_core_seconds / running,
+                shard_bytes: busy as u64 * bytes_per_thread,
                 unit_core_seconds,
             }
         };
@@ -143,13 +141,11 @@ impl Report {
 }
 
 /// The shares of the whole cost that the dearest shard and the dearest bundle have.
-fn dearest_shares(plan: &Plan, of: NonZeroUsize) -> [f64; 2] {
+fn dearest_shares(plan: &Plan, shards: NonZeroUsize) -> [f64; 2] {
     let bundles = plan.bundles(plan.units());
     let costs: Vec<f64> = bundles.map(|units| units.iter().map(|unit| unit.cost).sum()).collect();
     let costs = || costs.iter().copied();
-    let shards = (1..=of.get().min(costs().len()))
-        .filter_map(NonZeroUsize::new)
-        .map(|index| Shard { index, of }.deal(costs()).sum());
+    let shards = Shard::all(shards).take(costs().len()).map(|shard| shard.deal(costs()).sum());
     [shards.fold(0.0, f64::max), costs().fold(0.0, f64::max)]
         .map(|cost| cost / costs().sum::<f64>().max(f64::MIN_POSITIVE))
 }

@@ -1,5 +1,5 @@
 use queens_core::{Published, Puzzle, Size, Solution, Solutions};
-use queens_par::Progress;
+use queens_par::driver::Progress;
 
 use crate::args::{Board, Threads};
 use crate::draw::text::{Pen, Style};
@@ -38,8 +38,9 @@ struct Batch {
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
         let puzzle = self.board.puzzle()?;
-        let (n, marks, solutions) =
-            (puzzle.size().get(), Marks::of(&puzzle), Solutions::new(&puzzle));
+        let n = puzzle.size().get();
+        let marks = Marks::of(&puzzle);
+        let solutions = Solutions::new(&puzzle);
         let limit = self.limit.unwrap_or(u128::MAX);
         let listed = match self.format.text_style(n) {
             Some(style) => {
@@ -127,9 +128,10 @@ impl Args {
         };
         let mut listed = 0;
         // An error of `None` is the limit.
-        let (runner, progress) = (self.threads.runner()?, Progress::default());
-        let ended: Result<(), Option<anyhow::Error>> =
-            Display::new(show, "Listing").patient().during(&progress, |display| {
+        let runner = self.threads.runner()?;
+        let progress = Progress::default();
+        let ended: Result<(), Option<anyhow::Error>> = Display::new(show, "Listing")
+            .during_search(&progress, |display| {
                 runner.list_with(&progress, solutions, prepare, |mut batch| {
                     if batch.solutions.len() as u128 > limit - listed {
                         batch.solutions.truncate((limit - listed) as usize);
@@ -143,7 +145,7 @@ impl Args {
                         .map_err(Some)?;
                     if listed < limit { Ok(()) } else { Err(None) }
                 })
-            });
+            })?;
         ended.err().flatten().map_or(Ok(listed), |error| Err(error.into()))
     }
 }

@@ -111,26 +111,26 @@ impl Incomplete {
             .unwrap_or(&records.files[0])
             .path;
         let (shards, count) = (records.shards(), saved::count_command(plan, first));
-        let missing_shards = shards.map_or(Vec::new(), |of| Shard::unfinished(of, tally));
+        let missing_shards = shards.map_or(Vec::new(), |shards| Shard::unfinished(shards, tally));
 
         let path = |path: &Path| quoted(&path.to_string_lossy());
-        let command = |index: &str, of: NonZeroUsize| {
-            let shard = format!("{index}/{of}");
+        let command = |index: &str, shards: NonZeroUsize| {
+            let shard = format!("{index}/{shards}");
             let own = records
                 .files
                 .iter()
                 .find(|file| file.header.shard.is_some_and(|own| own.to_string() == shard));
             let file = own.map_or_else(
-                || first.with_file_name(format!("shard-{index}-of-{of}.jsonl")),
+                || first.with_file_name(format!("shard-{index}-of-{shards}.jsonl")),
                 |own| own.path.clone(),
             );
             format!("{count} --shard {shard} --checkpoint {}", path(&file))
         };
         let commands = match shards {
             None => vec![format!("{count} --checkpoint {}", path(first))],
-            Some(of) if missing_shards.len() > MAX_COMMANDS => vec![command("I", of)],
-            Some(of) => {
-                missing_shards.iter().map(|index| command(&index.to_string(), of)).collect()
+            Some(shards) if missing_shards.len() > MAX_COMMANDS => vec![command("I", shards)],
+            Some(shards) => {
+                missing_shards.iter().map(|index| command(&index.to_string(), shards)).collect()
             }
         };
         let cost = |units: &[Unit]| units.iter().map(|unit| unit.cost).sum::<f64>();
@@ -159,9 +159,9 @@ impl fmt::Display for Incomplete {
         let noun = if self.missing_shards.len() == 1 { "shard" } else { "shards" };
         match self.shards {
             None => write!(f, ". Finish it with:")?,
-            Some(of) => write!(
+            Some(shards) => write!(
                 f,
-                ", in {noun} {} of {of}. Run, and then merge again:",
+                ", in {noun} {} of {shards}. Run, and then merge again:",
                 ranges(&self.missing_shards)
             )?,
         }

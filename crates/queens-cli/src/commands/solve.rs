@@ -1,5 +1,5 @@
 use queens_core::text::MAX_QUEENS;
-use queens_par::Progress;
+use queens_par::driver::Progress;
 
 use super::list::columns;
 use crate::args::{PuzzleChoice, Threads};
@@ -35,10 +35,10 @@ impl Args {
     pub fn run(self, show: Show) -> Outcome {
         if self.choice.board.is_some() || self.choice.has_squares() {
             let puzzle = self.choice.puzzle(self.n)?;
-            let (runner, progress) = (self.threads.runner()?, Progress::default());
+            let runner = self.threads.runner()?;
+            let progress = Progress::default();
             let solution = Display::new(show, "Solving")
-                .patient()
-                .during(&progress, |_| runner.find(&puzzle, &progress))?
+                .during_search(&progress, |_| runner.find(&puzzle, &progress))??
                 .ok_or_else(|| Failure::failed("this puzzle has no solution"))?;
             return self.print(puzzle.size().get(), columns(&solution), &Marks::of(&puzzle));
         }
@@ -57,7 +57,8 @@ impl Args {
         let Some(style) = format.text_style(n) else {
             return Ok(output::write(svg::sheet(n, &[columns.collect()], marks).as_bytes())?);
         };
-        let (pen, mut text) = (Pen { style, n, marks }, Vec::new());
+        let pen = Pen { style, n, marks };
+        let mut text = Vec::new();
         pen.begin(&mut text);
         for (row, column) in columns.enumerate() {
             pen.row(row, column, &mut text);

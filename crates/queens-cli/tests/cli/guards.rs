@@ -91,3 +91,11 @@ fn core_seconds_are_cpu_time_however_many_threads_share_a_core() {
     let reported = ran.json()[0]["core_seconds"].as_f64().unwrap();
     assert!(0.0 < reported && reported < cpu + 0.03, "{reported} of {cpu}");
 }
+
+#[test]
+fn rayons_variable_sets_the_threads_unless_an_option_does() {
+    for (option, threads) in [("", 5), ("-t 3", 3)] {
+        let ran = with_env(&format!("count 14 --json {option}"), &[("RAYON_NUM_THREADS", "5")]);
+        assert_eq!(ran.json()[0]["threads"], threads);
+    }
+}

@@ -30,34 +30,34 @@ pub struct Lead {
     pub share: f64,
 }
 
-/// How the turn of a lead ends.
+/// What a lead has found in its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Turn {
-    /// With a solution.
+pub enum Finding {
+    /// A solution.
     Found(Solution),
     /// The lead has none.
     Empty,
-    /// With no answer yet.
+    /// No answer yet.
     Open,
 }
 
 impl Lead {
     /// Gives it its turn. `on_progress` hears its share if that is the last.
-    pub fn follow(&self, on_progress: OnProgress) -> Result<Turn, Stopped> {
-        let (mut left, mut turn) = (self.turn, Ok(Turn::Open));
+    pub fn follow(&self, on_progress: OnProgress) -> Result<Finding, Stopped> {
+        let (mut left, mut turn) = (self.turn, Ok(Finding::Open));
         let ended = search(Kernel::best(), &self.opening.position, &mut |sight| {
             turn = match sight {
-                Sight::Solution(queens) => Ok(Turn::Found(self.opening.solution(queens))),
-                Sight::Progress(_) => on_progress(0.0).map(|()| Turn::Open),
+                Sight::Solution(queens) => Ok(Finding::Found(self.opening.solution(queens))),
+                Sight::Progress(_) => on_progress(0.0).map(|()| Finding::Open),
             };
             left -= 1;
-            if turn == Ok(Turn::Open) && left > 0 {
+            if turn == Ok(Finding::Open) && left > 0 {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
             }
         });
-        if ended.is_continue() { on_progress(self.share).map(|()| Turn::Empty) } else { turn }
+        if ended.is_continue() { on_progress(self.share).map(|()| Finding::Empty) } else { turn }
     }
 }
 
@@ -65,29 +65,29 @@ impl Lead {
 /// turn, and returns how they ended, in order, at least up to the first solution.
 pub fn solve_by<E>(
     puzzle: &Puzzle,
-    round: impl FnMut(&[Lead]) -> Result<Vec<Turn>, E>,
+    round: impl FnMut(&[Lead]) -> Result<Vec<Finding>, E>,
 ) -> Result<Option<Solution>, E> {
     if puzzle.obstacle().is_some() { Ok(None) } else { find(Opening::new(puzzle), round) }
 }
 
 pub(super) fn find<E>(
     opening: Opening,
-    mut round: impl FnMut(&[Lead]) -> Result<Vec<Turn>, E>,
+    mut round: impl FnMut(&[Lead]) -> Result<Vec<Finding>, E>,
 ) -> Result<Option<Solution>, E> {
     let whole = Lead { opening, turn: (FIRST_TRY / STRIDE).into(), share: 1.0 };
     let mut leads = match unstoppable(|on_progress| whole.follow(on_progress)) {
-        Turn::Found(solution) => return Ok(Some(solution)),
-        Turn::Empty => return Ok(None),
-        Turn::Open => cut(Lead { turn: (FIRST_TURN / STRIDE).into(), ..whole }),
+        Finding::Found(solution) => return Ok(Some(solution)),
+        Finding::Empty => return Ok(None),
+        Finding::Open => cut(Lead { turn: (FIRST_TURN / STRIDE).into(), ..whole }),
     };
     while !leads.is_empty() {
         let turns = round(&leads)?;
-        if let Some(&Turn::Found(solution)) =
-            turns.iter().find(|turn| matches!(turn, Turn::Found(_)))
+        if let Some(&Finding::Found(solution)) =
+            turns.iter().find(|turn| matches!(turn, Finding::Found(_)))
         {
             return Ok(Some(solution));
         }
-        let open = leads.into_iter().zip(turns).filter(|(_, turn)| *turn == Turn::Open);
+        let open = leads.into_iter().zip(turns).filter(|(_, turn)| *turn == Finding::Open);
         leads =
             open.map(|(lead, _)| Lead { turn: lead.turn.saturating_mul(GROWTH), ..lead }).collect();
     }
@@ -95,9 +95,9 @@ pub(super) fn find<E>(
 }
 
 /// A round on this thread.
-pub(super) fn in_turn(leads: &[Lead], on_progress: OnProgress) -> Result<Vec<Turn>, Stopped> {
+pub(super) fn in_turn(leads: &[Lead], on_progress: OnProgress) -> Result<Vec<Finding>, Stopped> {
     let mut turns = Vec::new();
-    while turns.len() < leads.len() && !matches!(turns.last(), Some(Turn::Found(_))) {
+    while turns.len() < leads.len() && !matches!(turns.last(), Some(Finding::Found(_))) {
         turns.push(leads[turns.len()].follow(on_progress)?);
     }
     Ok(turns)

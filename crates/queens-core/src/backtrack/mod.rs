@@ -14,7 +14,7 @@ mod tightest;
 mod turns;
 mod units;
 
-pub use finding::{Lead, Turn, has_more_than, solve, solve_by};
+pub use finding::{Finding, Lead, has_more_than, solve, solve_by};
 pub use listing::Solutions;
 pub(crate) use search::Backtrack;
 pub use turns::{Classes, NotDivisible, Turns};

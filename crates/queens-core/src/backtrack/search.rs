@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use cpu_time::ThreadTime;
 use fastrand::Rng;
 
-use super::cost::{estimate, pick};
+use super::cost::estimate;
 use super::lanes::{Lanes, MAX_ROWS, TO_COUNT};
 use super::position::{Choice, Position};
 use super::rows::Row;
@@ -114,7 +114,7 @@ impl Backtrack {
             (prefix.to_vec(), self.position(prefix), 1.0);
         while estimate(&position, 64) > cost
             && let Some(choice) = self.choice(&prefix, &position)
-            && let Some(queen) = pick(choice, rng)
+            && let Some(queen) = choice.squares().nth(rng.usize(..choice.len().max(1)))
         {
             (position, siblings) = (position.with(queen), siblings * choice.len() as f64);
             prefix.push(queen);

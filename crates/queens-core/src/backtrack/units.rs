@@ -1,13 +1,16 @@
 //! Cuts the search into prefixes, in the order in which it would meet them.
 
 use super::cost::estimate;
-use super::position::Position;
+use super::position::{Choice, Position};
 use super::search::Backtrack;
 use crate::board::Square;
-use crate::work::{Part, Unit};
+use crate::work::{Helpers, Part, Stopped, Unit, flat_map};
 
 /// The cost below which a puzzle's unit is not worth cutting.
 const LEAST_COST: f64 = 2e7;
+
+/// A prefix, and its cost if it is final.
+type Piece = (Vec<Square>, Option<f64>);
 
 impl Backtrack {
     /// The cost of a whole puzzle.
@@ -20,31 +23,38 @@ impl Backtrack {
         if self.by_rows { 1.0 } else { estimate(&self.position(prefix), 16) }
     }
 
-    pub fn units(&self) -> Vec<Unit> {
-        let mut units = Vec::new();
-        if self.by_rows {
-            // 2,500 units at N = 20 and 80,000 at N = 24. Deeper still, a plan would grow too large.
-            let depth = match self.problem.puzzle.size().get() {
-                ..=10 => 1,
-                11..=14 => 2,
-                15..=20 => 3,
-                _ => 4,
-            };
-            self.cut(
-                &[],
-                &self.start,
-                &|prefix, _| (prefix.len() >= depth).then_some(1.0),
-                &mut units,
-            );
-        } else {
-            let limit = (self.cost() / 2048.0).max(LEAST_COST);
-            let cheap = |prefix: &[Square], position: &Position| {
-                let must_cut = prefix.is_empty() && self.problem.by_first_row;
-                Some(estimate(position, 16)).filter(|&cost| cost <= limit && !must_cut)
-            };
-            self.cut(&[], &self.start, &cheap, &mut units);
+    /// Lengthens all prefixes a queen at a time, until each is final.
+    pub fn units(&self, helpers: &impl Helpers) -> Result<Vec<Unit>, Stopped> {
+        let limit = if self.by_rows { 0.0 } else { (self.cost() / 2048.0).max(LEAST_COST) };
+        let mut pieces = vec![self.piece(Vec::new(), &self.start, limit)];
+        while pieces.iter().any(|(_, cost)| cost.is_none()) {
+            pieces = flat_map(helpers, &pieces, |(prefix, cost)| match cost {
+                Some(_) => vec![(prefix.clone(), *cost)],
+                None => self.longer(prefix, |prefix, position| self.piece(prefix, position, limit)),
+            })?;
         }
-        units
+        let unit =
+            |(prefix, cost): Piece| Some(Unit { part: Part::Prefix(prefix.into()), cost: cost? });
+        Ok(pieces.into_iter().filter_map(unit).collect())
+    }
+
+    /// A puzzle's prefix is final if it costs no more than `limit`.
+    fn piece(&self, prefix: Vec<Square>, position: &Position, limit: f64) -> Piece {
+        // 2,500 units at N = 20 and 80,000 at N = 24. Deeper still, a plan would grow too large.
+        let depth = match self.problem.puzzle.size().get() {
+            ..=10 => 1,
+            11..=14 => 2,
+            15..=20 => 3,
+            _ => 4,
+        };
+        let cost = if self.by_rows {
+            (prefix.len() >= depth).then_some(1.0)
+        } else {
+            let must_cut = prefix.is_empty() && self.problem.by_first_row;
+            Some(estimate(position, 16)).filter(|&cost| cost <= limit && !must_cut)
+        };
+        let cost = cost.or_else(|| self.choice(&prefix, position).is_none().then_some(1.0));
+        (prefix, cost)
     }
 
     /// Whether the search reaches this prefix.
@@ -62,28 +72,16 @@ impl Backtrack {
     }
 
     pub fn children(&self, prefix: &[Square]) -> Vec<Unit> {
-        let mut units = Vec::new();
-        let one_longer =
-            |longer: &[Square], _: &Position| (longer.len() > prefix.len()).then_some(1.0);
-        self.cut(prefix, &self.position(prefix), &one_longer, &mut units);
-        units
+        if self.choice(prefix, &self.position(prefix)).is_none() {
+            return vec![Unit { part: Part::Prefix(prefix.into()), cost: 1.0 }];
+        }
+        self.longer(prefix, |longer, _| Unit { part: Part::Prefix(longer.into()), cost: 1.0 })
     }
 
-    /// Lengthens `prefix` until `cost_if_final` gives a cost.
-    fn cut(
-        &self,
-        prefix: &[Square],
-        position: &Position,
-        cost_if_final: &dyn Fn(&[Square], &Position) -> Option<f64>,
-        units: &mut Vec<Unit>,
-    ) {
-        match (cost_if_final(prefix, position), self.choice(prefix, position)) {
-            (None, Some(choice)) => choice.squares().for_each(|queen| {
-                self.cut(&[prefix, &[queen]].concat(), &position.with(queen), cost_if_final, units);
-            }),
-            (cost, _) => {
-                units.push(Unit { part: Part::Prefix(prefix.into()), cost: cost.unwrap_or(1.0) })
-            }
-        }
+    /// Makes something of each prefix that has one more queen.
+    fn longer<T>(&self, prefix: &[Square], make: impl Fn(Vec<Square>, &Position) -> T) -> Vec<T> {
+        let position = self.position(prefix);
+        let queens = self.choice(prefix, &position).into_iter().flat_map(Choice::squares);
+        queens.map(|queen| make([prefix, &[queen]].concat(), &position.with(queen))).collect()
     }
 }

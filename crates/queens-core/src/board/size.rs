@@ -43,6 +43,7 @@ impl Size {
 
 /// A text that is no size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ParseSizeError {
     /// It is no whole number.
     #[error("N must be a whole number from 0 to {}", Size::MAX)]

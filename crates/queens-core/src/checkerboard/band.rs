@@ -11,7 +11,7 @@ use super::colour_work::{ColourWork, Pool};
 use super::join::Joiner;
 use super::join::cells::Cells;
 use super::join::table::Arena;
-use super::model::time;
+use super::rule::cost;
 use super::rule::layer::Colour;
 use crate::kernel::Vectorised;
 use crate::work::{OnProgress, Sixths, Stopped};
@@ -51,7 +51,7 @@ impl Prepared<'_> {
         let Self { cases, major, minors } = self;
         // The columns of the first row divide the minor colour's probes among them.
         let parts = [1, cases.layer.first_columns.len().max(1)];
-        let entry = Colour::BOTH.map(|of| time::entry(cases.layer, of) / parts[of] as f64);
+        let entry = Colour::BOTH.map(|of| cost::entry(cases.layer, of) / parts[of] as f64);
         let cost = move |of: &ColourWork, pool: &Pool| of.counted(pool) as f64 * entry[of.colour];
         let whole = |of: &ColourWork| {
             let [probing, sliced] = of.sets().map(|sets| 0..sets);

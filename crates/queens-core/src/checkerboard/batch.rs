@@ -10,7 +10,7 @@ use super::cases::Cases;
 use super::colour_work::ColourWork;
 use super::join::probes::Slice;
 use super::model::strategy::Strategy;
-use super::model::time;
+use super::rule::cost;
 use super::rule::layer::{Colour, Layer};
 use crate::kernel::Kernel;
 use crate::work::{Area, OnProgress, Sixths, Stopped};
@@ -77,7 +77,7 @@ impl<'a> Batch<'a> {
     ) -> Result<f64, Stopped> {
         /// About the nanoseconds of joining that are enough for one sample.
         const ENOUGH: f64 = 5e8;
-        let cost = time::area(self.layer, &self.area) / self.slice.of as f64;
+        let cost = cost::area(self.layer, &self.area) / self.slice.of as f64;
         let (share, started) = (self.share, ThreadTime::now());
         let bands = &self.prepare(on_progress)?;
         let preparation = started.elapsed().as_secs_f64();

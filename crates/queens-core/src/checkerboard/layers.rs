@@ -7,12 +7,14 @@ use super::batch::{Batch, Subtotal};
 use super::join::probes::Slice;
 use super::model::memory::Bytes;
 use super::model::strategy::Strategy;
-use super::model::time;
+use super::rule::cost;
 use super::rule::half::Parity;
 use super::rule::layer::{Layer, Major};
-use crate::board::{Lines, Square};
+use crate::board::{Lines, Puzzle, Square};
 use crate::kernel::Kernel;
-use crate::work::{Area, LayerName, Orientation, Problem, RankSquare, Rule};
+use crate::work::{
+    Area, Helpers, LayerName, Orientation, Problem, RankSquare, Rule, Stopped, flat_map,
+};
 
 /// A problem, laid out for the checkerboard method.
 #[derive(Debug)]
@@ -23,50 +25,71 @@ pub(crate) struct Checkerboard {
     pub(super) layers: BTreeMap<LayerName, Arc<Layer>>,
 }
 
+/// The layers of one puzzle, and the columns of the first row that they serve.
+struct Family {
+    puzzle: Puzzle,
+    major: Major,
+    names: Vec<Option<u8>>,
+    /// Where the first row's queen stands for those columns, if they are counted together.
+    first_queens: Lines,
+}
+
 impl Checkerboard {
-    pub fn new(problem: &Problem, rule: Rule) -> Self {
+    pub fn new(problem: &Problem, rule: Rule, helpers: &impl Helpers) -> Result<Self, Stopped> {
         let mut board = Self { problem: problem.clone(), rule, layers: BTreeMap::new() };
-        let puzzle = &problem.puzzle;
-        match (rule, problem.first_row_columns()) {
-            (Rule::LeastShapeSliding, _) => board.add(Layer::all(puzzle, Major::Fuller), &[None]),
-            (_, None) => board.add(Layer::all(puzzle, Major::Dark), &[None]),
-            (Rule::OtherColourByMask, Some(columns)) => {
-                board.add_bundled(columns, Parity::Even, Major::Light);
-                board.add_bundled(columns, Parity::Odd, Major::Dark);
-            }
+        let whole = |major| Family {
+            puzzle: problem.puzzle.clone(),
+            major,
+            names: vec![None],
+            first_queens: Lines::NONE,
+        };
+        let families = match (rule, problem.first_row_columns()) {
+            (Rule::LeastShapeSliding, _) => vec![whole(Major::Fuller)],
+            (_, None) => vec![whole(Major::Dark)],
+            (Rule::OtherColourByMask, Some(columns)) => vec![
+                board.bundled(columns, Parity::Even, Major::Light),
+                board.bundled(columns, Parity::Odd, Major::Dark),
+            ],
             // Each column is a puzzle of its own, with one more given queen.
-            (_, Some(columns)) => {
-                for column in columns.iter() {
-                    let mut puzzle = puzzle.clone();
-                    puzzle.give(Square::at(0, column));
-                    board.add(Layer::all(&puzzle, Major::Dark), &[Some(column as u8)]);
-                }
-            }
+            (_, Some(columns)) => Vec::from_iter(columns.iter().map(|column| {
+                let mut family = Family { names: vec![Some(column as u8)], ..whole(Major::Dark) };
+                family.puzzle.give(Square::at(0, column));
+                family
+            })),
+        };
+        let n = problem.puzzle.size().get();
+        let kinds: Vec<_> = families
+            .iter()
+            .flat_map(|family| (0..=n).map(move |queens| (family, queens)))
+            .collect();
+        let layers = helpers
+            .map(&kinds, |&(family, queens)| Layer::all(&family.puzzle, family.major, queens))?;
+        for ((family, _), layers) in kinds.into_iter().zip(layers) {
+            layers.into_iter().for_each(|layer| board.add(family, layer));
         }
-        board
+        Ok(board)
     }
 
-    /// Adds one set of layers for those of the first row's `columns` whose queen has this parity.
-    fn add_bundled(&mut self, columns: Lines, parity: Parity, major: Major) {
-        let queens =
-            columns.iter().map(|column| (Some(column as u8), self.first_queen(column as u8)));
-        let (names, queens): (Vec<_>, Vec<_>) =
-            queens.filter(|&(_, at)| Parity::of(at) == parity).unzip();
-        let (queens, mut puzzle) = (Lines::from_iter(queens), self.problem.puzzle.clone());
-        for column in queens.complement(puzzle.size().get()).iter() {
+    /// The family of those of the first row's `columns` whose queen has this parity.
+    fn bundled(&self, columns: Lines, parity: Parity, major: Major) -> Family {
+        let columns = columns.iter().map(|column| column as u8);
+        let columns: Vec<_> =
+            columns.filter(|&column| Parity::of(self.first_queen(column)) == parity).collect();
+        let first_queens = Lines::from_iter(columns.iter().map(|&column| self.first_queen(column)));
+        let mut puzzle = self.problem.puzzle.clone();
+        for column in first_queens.complement(puzzle.size().get()).iter() {
             puzzle.block(Square::at(0, column));
         }
-        let mut layers = Layer::all(&puzzle, major);
-        layers.iter_mut().for_each(|layer| layer.first_columns = queens);
-        self.add(layers, &names);
+        Family { puzzle, major, names: columns.into_iter().map(Some).collect(), first_queens }
     }
 
-    fn add(&mut self, layers: Vec<Layer>, first_columns: &[Option<u8>]) {
-        for layer in layers.into_iter().map(Arc::new) {
-            let (queens, offset) = (layer.queens as u8, layer.offset as u8);
-            for &first_column in first_columns {
-                self.layers.insert(LayerName { first_column, queens, offset }, Arc::clone(&layer));
-            }
+    fn add(&mut self, family: &Family, mut layer: Layer) {
+        layer.first_columns = family.first_queens;
+        let queens = layer.queens as u8;
+        let offset = layer.offset as u8;
+        let layer = Arc::new(layer);
+        for &first_column in &family.names {
+            self.layers.insert(LayerName { first_column, queens, offset }, Arc::clone(&layer));
         }
     }
 
@@ -113,7 +136,7 @@ impl Checkerboard {
     ) -> Vec<Batch<'_>> {
         let layer = &*self.layers[&squares[0].layer];
         let strategy = Strategy::new(layer, orientation, kernel.bytes());
-        let costed = |(area, slices): (Area, usize)| (time::area(layer, &area), area, slices);
+        let costed = |(area, slices): (Area, usize)| (cost::area(layer, &area), area, slices);
         let areas: Vec<_> = fitting(layer, &strategy, squares[0])
             .into_iter()
             .map(costed)
@@ -140,10 +163,15 @@ impl Checkerboard {
     }
 
     /// About the most bytes that one thread needs for these squares, the dearest of each layer first.
-    pub fn memory(&self, squares: impl Iterator<Item = RankSquare>, kernel: Kernel) -> f64 {
+    pub fn memory(
+        &self,
+        squares: impl Iterator<Item = RankSquare>,
+        kernel: Kernel,
+        helpers: &impl Helpers,
+    ) -> Result<f64, Stopped> {
         /// The cheaper squares of a layer have shorter lists.
         const DEAREST: usize = 256;
-        let needs = |square: RankSquare| {
+        let needs = |&square: &RankSquare| {
             let layer = &self.layers[&square.layer];
             let strategy = Strategy::new(layer, Orientation::Usual, kernel.bytes());
             fitting(layer, &strategy, square)
@@ -154,7 +182,8 @@ impl Checkerboard {
         let is_dear = |square: &RankSquare| {
             *seen.entry(square.layer).and_modify(|count| *count += 1).or_insert(0) < DEAREST
         };
-        Bytes::peak(self.problem.puzzle.size(), squares.filter(is_dear).flat_map(needs))
+        let dearest: Vec<_> = squares.filter(is_dear).collect();
+        Ok(Bytes::peak(self.problem.puzzle.size(), flat_map(helpers, &dearest, needs)?.into_iter()))
     }
 }
 

@@ -6,23 +6,25 @@ use super::rule::half::Parity;
 use super::*;
 use crate::board::{Puzzle, Size, Square};
 use crate::kernel::Kernel;
-use crate::work::{Orientation, Problem, RankSquare, Rule, Sixths, unstoppable};
+use crate::work::{Orientation, Problem, RankSquare, Rule, Sixths, alone, unstoppable};
+
+fn board(problem: &Problem, rule: Rule) -> Checkerboard {
+    alone(|helpers| Checkerboard::new(problem, rule, helpers))
+}
 
 fn boards() -> impl Iterator<Item = Checkerboard> {
     let mut puzzle = Puzzle::from(Size::new(13).unwrap());
     puzzle.give(Square::at(4, 7));
     puzzle.block(Square::at(0, 0));
     let plain = [13, 14, 15, 16].map(|n| Size::new(n).unwrap().into());
-    let plain =
-        plain.into_iter().map(|problem| Checkerboard::new(&problem, Rule::LeastShapeSliding));
-    let by_first_row = [Size::new(10).unwrap().into(), puzzle.clone()].map(|puzzle| {
-        Checkerboard::new(&Problem { puzzle, by_first_row: true }, Rule::OtherColourByMask)
-    });
-    plain.chain([Checkerboard::new(&puzzle.into(), Rule::AllCasesByMask)]).chain(by_first_row)
+    let plain = plain.into_iter().map(|problem| board(&problem, Rule::LeastShapeSliding));
+    let by_first_row = [Size::new(10).unwrap().into(), puzzle.clone()]
+        .map(|puzzle| board(&Problem { puzzle, by_first_row: true }, Rule::OtherColourByMask));
+    plain.chain([board(&puzzle.into(), Rule::AllCasesByMask)]).chain(by_first_row)
 }
 
 fn squares(board: &Checkerboard) -> impl Iterator<Item = RankSquare> {
-    board.units().into_iter().map(|unit| unit.part.square().unwrap())
+    alone(|helpers| board.units(helpers)).into_iter().map(|unit| unit.part.square().unwrap())
 }
 
 fn subtotal(batch: Batch) -> Sixths {

@@ -3,10 +3,11 @@
 use crate::backtrack::Backtrack;
 use crate::board::Size;
 use crate::checkerboard::Checkerboard;
-use crate::work::{Method, Problem, Rule};
+use crate::work::{Method, Problem, Rule, alone};
 
 /// Why a problem cannot be counted in some way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Unfit {
     /// The rule needs a symmetry that the problem lacks.
     #[error("the rule {0} does not hold for this board")]
@@ -52,9 +53,10 @@ fn suits_the_checkerboard(problem: &Problem) -> bool {
         .map(|row| if row.len() == 1 { A_ROW * A_FORCED_ROW } else { A_ROW })
         .product::<f64>()
         * if problem.by_first_row { BY_FIRST_ROW } else { 1.0 };
+    let cost = |rule| alone(|helpers| Checkerboard::new(problem, rule, helpers)).cost();
     backtracking > NEGLIGIBLE
         && Rule::best_for(problem, Method::Checkerboard)
-            .is_ok_and(|rule| BASE * scale * Checkerboard::new(problem, rule).cost() < backtracking)
+            .is_ok_and(|rule| BASE * scale * cost(rule) < backtracking)
 }
 
 impl Rule {

@@ -39,6 +39,9 @@ impl<'a> Cover<'a> {
 
     /// What is left of these units, in their order. A unit that is partly done is cut up.
     pub fn missing<'u>(&self, units: impl IntoIterator<Item = &'u Unit>) -> Vec<Unit> {
+        if self.parts.is_empty() {
+            return units.into_iter().cloned().collect();
+        }
         let mut missing = Vec::new();
         for unit in units
             .into_iter()

@@ -7,18 +7,21 @@
 mod choice;
 mod cover;
 mod ledger;
+mod sampler;
 mod serial;
 mod solver;
 mod tally;
 mod units;
 
-pub use crate::backtrack::{Lead, Turn, solve_by};
+pub use crate::backtrack::{Finding, Lead, solve_by};
 pub use choice::Unfit;
 pub use ledger::{Conflict, Ledger};
+pub use sampler::{Estimate, Sampler};
 pub use solver::{Bands, Batch, Solver};
 pub use tally::{NotWhole, Tally};
 pub use units::Plan;
 
 pub use crate::work::{
-    LayerName, OnProgress, Orientation, Part, RankSquare, Rule, Sixths, Stopped, Unit, UnknownRule,
+    Helpers, LayerName, OnProgress, Orientation, Part, RankSquare, Rule, Sixths, Stopped, Unit,
+    UnknownRule,
 };

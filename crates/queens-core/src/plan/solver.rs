@@ -1,3 +1,5 @@
+use std::fmt;
+
 use fastrand::Rng;
 
 use super::units::{Engine, Plan};
@@ -181,5 +183,23 @@ impl Bands<'_> {
             Work::Backtrack(..) => 1,
             Work::Checkerboard(bands) => bands.len(),
         }
+    }
+}
+
+impl fmt::Debug for Solver<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("kernel", &self.kernel).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Batch<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Batch").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Bands<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bands").field("count", &self.count()).finish_non_exhaustive()
     }
 }

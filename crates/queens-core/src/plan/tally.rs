@@ -4,6 +4,7 @@ use crate::work::{Count, Part, Sixths, Unit};
 
 /// Why some subtotals make no total.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum NotWhole {
     /// So many units have no subtotal.
     #[error("the count is not finished: {0} of its units have no subtotal")]

@@ -2,7 +2,7 @@ use super::choice::Unfit;
 use crate::backtrack::Backtrack;
 use crate::checkerboard::Checkerboard;
 use crate::kernel::Kernel;
-use crate::work::{Method, Part, Problem, Rule, Unit};
+use crate::work::{Helpers, Method, Part, Problem, Rule, Stopped, Unit, alone};
 
 /// A problem, cut into units by one method. The units and their order do not depend on the
 /// threads, the kernel or the machine.
@@ -44,14 +44,29 @@ impl Plan {
     /// Cuts the problem into units by this rule, as a saved count must be.
     pub fn by_rule(problem: Problem, rule: Rule) -> Result<Self, Unfit> {
         rule.holds_for(&problem)?;
+        Ok(alone(|helpers| Self::with_helpers(problem, rule, helpers)))
+    }
+
+    /// The same, with the work of planning left to some helpers.
+    ///
+    /// # Panics
+    /// If the rule does not [hold](Rule::holds_for) for the problem.
+    pub fn with_helpers(
+        problem: Problem,
+        rule: Rule,
+        helpers: &impl Helpers,
+    ) -> Result<Self, Stopped> {
+        rule.holds_for(&problem).unwrap_or_else(|unfit| panic!("{unfit}"));
         let engine = match rule.method() {
             Method::Backtrack => Engine::Backtrack(Backtrack::new(&problem, rule).into()),
-            Method::Checkerboard => Engine::Checkerboard(Checkerboard::new(&problem, rule).into()),
+            Method::Checkerboard => {
+                Engine::Checkerboard(Checkerboard::new(&problem, rule, helpers)?.into())
+            }
         };
         let units = match &engine {
             _ if problem.puzzle.obstacle().is_some() => Vec::new(),
-            Engine::Backtrack(search) => search.units(),
-            Engine::Checkerboard(board) => board.units(),
+            Engine::Backtrack(search) => search.units(helpers)?,
+            Engine::Checkerboard(board) => board.units(helpers)?,
         };
         Ok(Self { problem, rule, engine, units })
     }
@@ -129,11 +144,16 @@ impl Plan {
 
     /// About the most bytes that one thread needs.
     pub fn bytes_per_thread(&self) -> u64 {
+        alone(|helpers| self.bytes_per_thread_with(helpers))
+    }
+
+    /// The same, with the work left to some helpers.
+    pub fn bytes_per_thread_with(&self, helpers: &impl Helpers) -> Result<u64, Stopped> {
         /// Its stack, and the scratch memory of the joins.
         const BASE: u64 = 4 << 20;
-        let Engine::Checkerboard(board) = &self.engine else { return BASE };
+        let Engine::Checkerboard(board) = &self.engine else { return Ok(BASE) };
         let squares = self.bundles(&self.units).filter_map(|bundle| bundle[0].part.square());
-        BASE + board.memory(squares, Kernel::best()) as u64
+        Ok(BASE + board.memory(squares, Kernel::best(), helpers)? as u64)
     }
 
     /// Whether this is a part of the plan's work, however that is cut into units.

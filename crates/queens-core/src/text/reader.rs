@@ -1,6 +1,7 @@
 //! Sorts lines by the grammar, and gathers their pieces into boards of one shape.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::mem::take;
 
 use super::board::{Board, Found, Shape};
@@ -265,5 +266,11 @@ impl<F: FnMut(Found)> Reader<F> {
         (self.found)(Found::Board(board));
         claims.contradictions.drain(..).map(Found::Contradiction).for_each(&mut self.found);
         Ok(())
+    }
+}
+
+impl<F> fmt::Debug for Reader<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("line", &self.text.line).finish_non_exhaustive()
     }
 }

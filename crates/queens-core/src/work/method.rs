@@ -13,6 +13,7 @@ pub enum Method {
 /// What the parts of a method mean. A part has the same subtotal in every release, wherever the
 /// problem and the rule are the same. So a rule is never changed or removed, only joined by another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Rule {
     /// The checkerboard on a plain board, with its eight symmetries and with sliding.
     LeastShapeSliding,

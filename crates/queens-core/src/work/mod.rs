@@ -1,5 +1,6 @@
 //! What the two methods are made from: a problem, the rules that cut it into parts, and subtotals.
 
+mod helpers;
 mod method;
 mod on_progress;
 mod part;
@@ -7,6 +8,8 @@ mod problem;
 mod rank_square;
 mod sixths;
 
+pub use helpers::Helpers;
+pub(crate) use helpers::{alone, flat_map};
 pub use method::{Method, Orientation, Rule, UnknownMethod, UnknownRule};
 pub(crate) use on_progress::unstoppable;
 pub use on_progress::{OnProgress, Stopped};

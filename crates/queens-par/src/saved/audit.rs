@@ -3,20 +3,19 @@
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
-use std::num::NonZeroUsize;
 
 use queens_core::plan::{Orientation, Sixths};
 use queens_core::{Kernel, Plan, Solver, Stopped, Unit};
-use rayon::prelude::*;
 
 use super::format::{Record, part_as_json};
 use super::records::{Entry, Records};
 use super::shard::Shard;
+use crate::driver::memory::Shortage;
+use crate::driver::pool::Pool;
+use crate::driver::{Progress, Runner, Threads};
 use crate::error::Error;
-use crate::progress::Progress;
-use crate::runner::{Runner, cores};
 
-/// What to audit. The default is 20 records on every core, by a seed that nobody can know before.
+/// What to audit. The default is 20 records on the current pool, by a seed that nobody can know before.
 #[derive(Clone, Copy, Debug)]
 pub struct Audit {
     /// How many records to draw. Those that disagree with each other are always added.
@@ -25,8 +24,8 @@ pub struct Audit {
     pub seed: u64,
     /// The share of the sample to recompute here.
     pub shard: Shard,
-    /// The most threads to use.
-    pub threads: NonZeroUsize,
+    /// The threads to use.
+    pub threads: Threads,
 }
 
 /// What an audit found.
@@ -48,6 +47,8 @@ pub struct Findings {
     pub contradicted: Vec<String>,
     /// How many lines are no sound records.
     pub damaged: usize,
+    /// Why it had fewer threads than were wanted, if it had.
+    pub shortage: Option<Shortage>,
 }
 
 /// A record that the audit contradicts.
@@ -68,7 +69,7 @@ impl Default for Audit {
             sample: 20,
             seed: RandomState::new().hash_one(()) >> 11,
             shard: Shard::WHOLE,
-            threads: cores(),
+            threads: Threads::OfPool,
         }
     }
 }
@@ -88,6 +89,7 @@ impl Audit {
         records: &Records,
         progress: &Progress,
     ) -> Result<Findings, Error> {
+        let (threads, shortage) = self.threads.fit(plan, plan.bytes_per_thread())?;
         let (ledger, _, conflicts) = records.reconcile(plan);
         // They are drawn in the order of their parts, so the order of files and lines does not matter.
         let mut numbers: Vec<_> = (0..records.entries.len()).collect();
@@ -102,8 +104,8 @@ impl Audit {
 
         let cost = |entry: &Entry| plan.cost(&entry.record.part);
         let sum = |units: &[Unit]| units.iter().map(|unit| unit.cost).sum::<f64>();
-        let (sampled, missing) =
-            (sample.iter().map(|entry| cost(entry)).sum::<f64>(), ledger.missing(plan.units()));
+        let sampled: f64 = sample.iter().map(|entry| cost(entry)).sum();
+        let missing = ledger.missing(plan.units());
         let mut findings = Findings {
             audited: sample.len(),
             cost_share: if sampled > 0.0 {
@@ -113,6 +115,7 @@ impl Audit {
             },
             partial: (!missing.is_empty()).then(|| 1.0 - sum(&missing) / sum(plan.units())),
             damaged: records.damaged.len(),
+            shortage,
             ..Findings::default()
         };
 
@@ -131,20 +134,15 @@ impl Audit {
                 cost: cost(entry) / sampled,
             };
             let units: Vec<_> = entries.iter().map(unit).collect();
-            let Some(useful) = NonZeroUsize::new(plan.useful_threads(&units)) else { continue };
-            let runner = Runner::new(self.threads.min(useful), kernel)?.by(Orientation::Swapped);
-            let solved = runner
-                .solve(plan, &units, progress, |_, _| {})
-                .map_err(|_| Error::Cancelled { saved: None })?;
-            let pieces = runner.pool.install(|| {
-                entries
-                    .par_iter()
-                    .map(|entry| self.spot_check(plan, entry, progress))
-                    .collect::<Result<Vec<_>, _>>()
-            });
-            for (entry, piece) in
-                entries.iter().zip(pieces.map_err(|_| Error::Cancelled { saved: None })?)
-            {
+            if units.is_empty() {
+                continue;
+            }
+            let pool = Pool::new(threads, plan.useful_threads(&units))?;
+            let runner = Runner { pool, kernel, orientation: Orientation::Swapped };
+            let solved = runner.solve(plan, &units, progress, |_, _| {})?;
+            let spot_check = |number: usize| self.spot_check(plan, entries[number], progress);
+            let pieces = runner.pool.map(entries.len(), progress, spot_check)?;
+            for (entry, piece) in entries.iter().zip(pieces) {
                 findings.independent += usize::from(piece == Some(true));
                 findings.contradicted.extend((piece == Some(false)).then(|| entry.origin.clone()));
             }

@@ -44,9 +44,10 @@ pub struct LayerSubtotal {
 impl Records {
     /// How their total is made up. It does not depend on the order of files and lines, or on the shards.
     pub fn citation(&self, plan: &Plan) -> Citation {
-        let (ledger, records) =
-            (self.reconcile(plan).0, || self.entries.iter().map(|entry| &entry.record));
-        let (mut layers, mut lines) = (BTreeMap::<_, u128>::new(), BTreeSet::new());
+        let (ledger, ..) = self.reconcile(plan);
+        let records = || self.entries.iter().map(|entry| &entry.record);
+        let mut layers = BTreeMap::<_, u128>::new();
+        let mut lines = BTreeSet::new();
         for record in records().filter(|record| !ledger.is_within(&record.part)) {
             let layer =
                 if let Part::Ranks(square) = &record.part { Some(square.layer) } else { None };

@@ -7,9 +7,7 @@ use queens_core::{Problem, Puzzle, Size, Square};
 use serde::{Deserialize, Serialize};
 
 use super::shard::Shard;
-
-/// Why a file or a line cannot be used, in words.
-pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
+use crate::error::Cause;
 
 /// The release that writes records.
 pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
@@ -161,12 +159,12 @@ impl Header {
         header.given.into_iter().for_each(|place| puzzle.give(square(place)));
         header.blocked.into_iter().for_each(|place| puzzle.block(square(place)));
         let problem = Problem { puzzle, by_first_row: header.by_first_row };
-        let (rule, shard, id) = (header.rule.parse::<Rule>()?, header.shard, header.id);
+        let rule: Rule = header.rule.parse()?;
         rule.holds_for(&problem)?;
-        if rule.method() != header.method.parse()? || shard.is_some_and(|shard| !shard.is_sound()) {
+        if rule.method() != header.method.parse()? {
             Err("its header contradicts itself")?;
         }
-        Ok(Self { problem, rule, shard, id })
+        Ok(Self { problem, rule, shard: header.shard, id: header.id })
     }
 }
 
@@ -175,7 +173,8 @@ impl fmt::Display for Header {
         let Problem { puzzle, by_first_row } = &self.problem;
         write!(f, "N = {}", puzzle.size())?;
         if !puzzle.is_plain() {
-            let (given, blocked) = (puzzle.given().count(), puzzle.blocked().count());
+            let given = puzzle.given().count();
+            let blocked = puzzle.blocked().count();
             write!(f, " with {given} given and {blocked} blocked (puzzle {})", self.id)?;
         }
         write!(

@@ -1,10 +1,10 @@
-//! Saved work: checkpoints, which are append-only files of subtotals. A [`Counter`](crate::Counter)
+//! For long counts: checkpoints, which are append-only files of subtotals. A [`Counter`](crate::Counter)
 //! writes them, whole or in [`Shard`]s. [`Records`] merges them, and an [`Audit`] recomputes them.
 //! `docs/checkpoints.md` defines the format.
 //!
 //! ```
 //! use queens_par::saved::{Audit, Records};
-//! use queens_par::{Counter, Progress, Size};
+//! use queens_par::{Counter, Size, driver::Progress};
 //!
 //! let folder = tempfile::tempdir()?;
 //! for shard in ["1/2", "2/2"] {
@@ -19,7 +19,10 @@
 
 mod audit;
 mod citation;
+mod disagreement;
 mod format;
+mod history;
+mod notice;
 mod places;
 mod reader;
 mod records;
@@ -30,12 +33,13 @@ mod writer;
 
 pub use audit::{Audit, Difference, Findings};
 pub use citation::{Citation, LayerSubtotal};
-pub(crate) use format::PROGRAM;
+pub use disagreement::Disagreement;
 pub use format::{Header, Record};
+pub use history::History;
+pub use notice::Notice;
 pub(crate) use places::Places;
 pub use places::{checkpoints, header, is_checkpoint, is_report};
 pub use records::{Damage, Entry, Records, Source};
-pub use saver::Notice;
 pub(crate) use saver::Saver;
-pub use shard::Shard;
+pub use shard::{Shard, ShardError};
 pub use status::{ShardStatus, State, Status};

@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use super::format::{Cause, Header, Record, is_torn};
+use super::format::{Header, Record, is_torn};
+use crate::error::Cause;
 
 /// No header is nearly this long.
 const MAX_HEADER: u64 = 1 << 17;
@@ -38,11 +39,12 @@ pub(super) fn read(mut file: impl Read) -> Result<Contents, Cause> {
 }
 
 fn parse(bytes: &[u8]) -> Result<Contents, Cause> {
-    let (mut contents, mut number) =
-        (Contents { len: bytes.len() as u64, ..Contents::default() }, 1);
+    let mut contents = Contents { len: bytes.len() as u64, ..Contents::default() };
+    let mut number = 1;
     let is_ending = |byte: &u8| matches!(byte, b'\n' | b'\r');
     for piece in bytes.split_inclusive(is_ending) {
-        let (text, ended) = (String::from_utf8_lossy(piece), piece.last().is_some_and(is_ending));
+        let text = String::from_utf8_lossy(piece);
+        let ended = piece.last().is_some_and(is_ending);
         let line = text.trim_start_matches('\u{feff}').trim();
         match &contents.header {
             _ if line.is_empty() => {}

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use queens_core::plan::{Conflict, Part, Sixths};
 use queens_core::{Count, Ledger, Plan, Tally};
 
+use super::disagreement::Disagreement;
 use super::format::{Header, Record};
 use super::places::{checkpoints, is_report};
 use super::reader::{self, Contents};
-use crate::error::{Disagreement, Error};
-use crate::memory;
-use crate::split::Merge;
+use crate::driver::memory;
+use crate::error::Error;
 
 /// What some checkpoints of one count hold.
 #[derive(Debug, Default)]
@@ -61,7 +61,8 @@ impl Records {
     /// stands for its [`checkpoints`], and `-` for standard input. It changes nothing, so the files
     /// may be in use.
     pub fn load(paths: &[PathBuf]) -> Result<(Plan, Self), Error> {
-        let (mut plan, mut records) = (None, Self::default());
+        let mut plan = None;
+        let mut records = Self::default();
         for path in expand(paths)? {
             let contents = read(&path)?;
             if let (None, Some(header)) = (&plan, &contents.header) {
@@ -148,12 +149,12 @@ impl Records {
 
     /// Their total, if they agree and cover all the work.
     pub fn total(&self, plan: &Plan) -> Result<Count, Error> {
-        Ok(Merge::new(self.tally(plan)?, &[]).total()?)
+        Ok(self.tally(plan)?.count()?)
     }
 
     /// Into how many shards the work was split. Of several ways, the finest repeats the least.
     pub fn shards(&self) -> Option<NonZeroUsize> {
-        self.files.iter().filter_map(|file| Some(file.header.shard?.of)).max()
+        self.files.iter().filter_map(|file| Some(file.header.shard?.shards())).max()
     }
 
     /// The time of all entries.

@@ -5,42 +5,24 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use queens_core::Plan;
+use queens_core::plan::Part;
+use queens_core::{Kernel, Plan};
 
-use super::format::{Cause, Header, Record};
+use super::format::{Header, PROGRAM, Record};
+use super::history::History;
+use super::notice::Notice;
 use super::places::Places;
-use super::records::{Damage, Records};
+use super::records::Records;
 use super::shard::Shard;
 use super::writer::Writer;
-use crate::error::Error;
+use crate::error::{Cause, Error};
+use crate::event::Solved;
 
 /// A count that ends sooner is not worth an automatic file.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// How often the file is touched while the work advances.
 const HEARTBEAT: Duration = Duration::from_secs(5);
-
-/// Something about the saved work that a user should know.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Notice {
-    /// The count takes up saved work.
-    Resuming {
-        /// The file that holds it.
-        file: PathBuf,
-        /// The share that is done.
-        share: f64,
-    },
-    /// The work of this automatic file has been copied to the named one.
-    CarriedOver(PathBuf),
-    /// A line is not counted, and its work is redone.
-    Damaged(Damage),
-    /// The count has begun to save to this automatic file.
-    Saving(PathBuf),
-    /// The automatic file cannot be written, for this reason. The count goes on, and tries again.
-    NotSaving(String),
-    /// This file cannot be locked against a second writer.
-    NotLocked(PathBuf),
-}
 
 type Notify<'a> = &'a mut dyn FnMut(Notice);
 
@@ -56,6 +38,8 @@ pub(crate) struct Saver {
     warned: bool,
     /// When the file was last touched, and the cost that was done then.
     touched: (Instant, f64),
+    kernel: Kernel,
+    history: History,
 }
 
 impl Saver {
@@ -64,10 +48,11 @@ impl Saver {
         places: &Places,
         plan: &Plan,
         shard: Option<Shard>,
+        kernel: Kernel,
         notify: Notify,
     ) -> Result<(Self, Records), Error> {
-        let (automatic, mut records) =
-            (places.automatic(plan.problem(), plan.rule()), Records::default());
+        let automatic = places.automatic(plan.problem(), plan.rule());
+        let mut records = Records::default();
         let path = places.named.clone().or(automatic.clone());
         let mut saver = Self {
             target: path.map(|path| (path, Header::new(plan.problem(), plan.rule(), shard))),
@@ -77,6 +62,8 @@ impl Saver {
             due: Instant::now() + PATIENCE,
             warned: false,
             touched: (Instant::now(), 0.0),
+            kernel,
+            history: History::new(&records, kernel.name()),
         };
         if let Some((path, header)) =
             saver.target.as_ref().filter(|(path, _)| !saver.automatic || path.exists())
@@ -98,6 +85,7 @@ impl Saver {
         if let Some(source) = automatic.filter(|file| !saver.automatic && is_other(file)) {
             saver.carry_over(&source, plan, shard, &mut records, notify)?;
         }
+        saver.history = History::new(&records, kernel.name());
         Ok((saver, records))
     }
 
@@ -137,9 +125,23 @@ impl Saver {
         self.writer.as_ref().and(self.target.as_ref()).map(|(path, _)| path.clone())
     }
 
+    /// How the work so far came about.
+    pub fn history(&self) -> History {
+        History { checkpoint: self.file(), ..self.history.clone() }
+    }
+
     /// Keeps a record for the next [`save`](Self::save).
-    pub fn add(&mut self, record: impl FnOnce() -> Record) {
-        self.unsaved.extend(self.target.is_some().then(record));
+    pub fn add(&mut self, part: &Part, solved: Solved) {
+        let kernel = self.kernel.name();
+        self.history.core_seconds += solved.time.as_secs_f64();
+        kernel.clone_into(&mut self.history.kernel);
+        self.unsaved.extend(self.target.is_some().then(|| Record {
+            part: part.clone(),
+            subtotal: solved.subtotal,
+            seconds: solved.time.as_secs_f64(),
+            kernel: kernel.into(),
+            program: PROGRAM.into(),
+        }));
     }
 
     /// Keeps the file fresh while the cost that is `done` grows. On a busy node a unit takes far
@@ -177,9 +179,7 @@ impl Saver {
             };
             Ok(writer.append(&self.unsaved)?)
         };
-        match write()
-            .map_err(|cause| Error::Unsaved { file: file.clone(), cause: cause.to_string() })
-        {
+        match write().map_err(|cause| Error::Unsaved { file: file.clone(), cause }) {
             Ok(()) => {
                 self.unsaved.clear();
                 self.warned = false;
@@ -204,7 +204,7 @@ impl Saver {
         self.save(notify)?;
         match (self.writer.as_mut().map(Writer::finish), self.file()) {
             (Some(Err(cause)), Some(file)) if !self.automatic => {
-                Err(Error::Unsaved { file, cause: cause.to_string() })
+                Err(Error::Unsaved { file, cause: cause.into() })
             }
             _ => Ok(()),
         }

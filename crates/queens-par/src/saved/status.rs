@@ -45,6 +45,7 @@ pub struct ShardStatus {
 /// What a shard is doing, as far as its file tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum State {
     /// All its units have records.
     Done,
@@ -59,13 +60,14 @@ pub enum State {
 impl Records {
     /// How their count stands now.
     pub fn status(&self, plan: &Plan) -> Result<Status, Error> {
-        let (tally, of) = (self.tally(plan)?, self.shards().unwrap_or(NonZeroUsize::MIN));
+        let tally = self.tally(plan)?;
+        let shards = self.shards().unwrap_or(NonZeroUsize::MIN);
         let cost =
             |units: &mut dyn Iterator<Item = &Unit>| units.fold(0.0, |sum, unit| sum + unit.cost);
         let share_done =
             |all: f64, left: f64| if left > 0.0 { (1.0 - left / all).max(0.0) } else { 1.0 };
-        let (all, left) =
-            (cost(&mut plan.units().iter()), cost(&mut tally.missing(plan.units()).iter()));
+        let all = cost(&mut plan.units().iter());
+        let left = cost(&mut tally.missing(plan.units()).iter());
         let pace =
             (!self.entries.is_empty() && left < all).then(|| self.core_seconds() / (all - left));
 
@@ -76,20 +78,19 @@ impl Records {
             let changed = file.path.metadata().and_then(|file| file.modified()).ok();
             let changed = changed.filter(|_| !is_abandoned(&file.path));
             let silence = changed.map_or(Duration::MAX, |time| time.elapsed().unwrap_or_default());
-            if let Some(shard) = shard.filter(|shard| shard.of == of) {
+            if let Some(shard) = shard.filter(|shard| shard.shards() == shards) {
                 silences
-                    .entry(shard.index)
+                    .entry(shard.index())
                     .and_modify(|least| *least = silence.min(*least))
                     .or_insert(silence);
             }
         }
-        let shard = |index: NonZeroUsize| {
-            let shard = Shard { index, of };
+        let shard = |shard: Shard| {
             let missing = tally.missing(shard.units(plan));
             // Until there is a pace, costs are about nanoseconds.
             let dearest =
                 missing.iter().map(|unit| unit.cost).fold(0.0, f64::max) * pace.unwrap_or(1e-9);
-            let state = match silences.get(&index) {
+            let state = match silences.get(&shard.index()) {
                 _ if missing.is_empty() => State::Done,
                 None => State::NotBegun,
                 Some(silence)
@@ -100,7 +101,7 @@ impl Records {
                 Some(_) => State::Advancing,
             };
             ShardStatus {
-                index: index.get(),
+                index: shard.index(),
                 state,
                 share_done: share_done(cost(&mut shard.units(plan)), cost(&mut missing.iter())),
             }
@@ -110,7 +111,7 @@ impl Records {
             share_done: share_done(all, left),
             core_seconds: self.core_seconds(),
             core_seconds_left: pace.map(|pace| pace * left),
-            shards: (1..=of.get()).filter_map(NonZeroUsize::new).map(shard).collect(),
+            shards: Shard::all(shards).map(shard).collect(),
         })
     }
 }

@@ -9,8 +9,9 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::format::{Cause, Header, Record};
+use super::format::{Header, Record};
 use super::reader::{self, Contents};
+use crate::error::Cause;
 
 /// What is written survives the process at once, and a power cut after this long.
 const SYNC_EVERY: Duration = Duration::from_secs(2);

@@ -84,8 +84,9 @@ fn reports_in(file: &Path) -> anyhow::Result<Vec<Report>> {
 
 fn add_up(reports: Vec<(PathBuf, Report)>) -> anyhow::Result<Collected> {
     let shard = |report: &Report| report.shard.unwrap_or(Shard::WHOLE);
-    let audit =
-        |report: &Report| (report.sha256.clone(), report.seed, report.sample, shard(report).of);
+    let audit = |report: &Report| {
+        (report.sha256.clone(), report.seed, report.sample, shard(report).shards())
+    };
     let (first_file, first) = reports.first().context("there is no JSON of an audit's shard")?;
     for (file, report) in &reports {
         ensure!(
@@ -95,12 +96,12 @@ fn add_up(reports: Vec<(PathBuf, Report)>) -> anyhow::Result<Collected> {
             file.display()
         );
     }
-    let shards = shard(first).of.get();
+    let shards = shard(first).shards().get();
 
     // A shard that ran twice counts once, and as failed if either run did.
     let mut by_index = BTreeMap::<usize, Report>::new();
     for (_, report) in reports {
-        let index = shard(&report).index.get();
+        let index = shard(&report).index();
         if by_index.get(&index).is_none_or(|earlier| earlier.passed) {
             by_index.insert(index, report);
         }

@@ -3,17 +3,17 @@ mod report;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use queens_par::driver::Progress;
+use queens_par::event::Extent;
 use queens_par::saved::{Audit, Shard};
-use queens_par::{Extent, Progress};
 
 use crate::args::{Threads, at_least_one};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::progress::Show;
 use crate::supervisor::Supervisor;
-use crate::{memory, saved};
+use crate::{saved, setup};
 use report::Report;
 
 #[derive(clap::Args)]
@@ -64,17 +64,15 @@ impl Args {
             sample: self.sample.get(),
             seed: self.seed.unwrap_or(Audit::default().seed),
             shard: self.shard.unwrap_or(Shard::WHOLE),
-            threads: memory::threads_that_fit(&plan, plan.bytes_per_thread(), self.threads)?,
+            threads: self.threads.wanted(),
         };
         let label = format!("Auditing with seed {}", audit.seed);
-        let progress = Arc::new(Progress::default());
-        let shared = Arc::clone(&progress);
-        let work = move || {
-            let findings = audit.run(&plan, &records, &shared);
-            findings.map(|findings| Report::new(&plan, &records, &audit, findings))
-        };
+        let progress = Progress::default();
+        let work = || audit.run(&plan, &records, &progress);
         let extent = || Some(Extent::new(progress.cost_done(), 1.0));
-        let report = Supervisor::new(show)?.run(label, work, extent)??;
+        let findings = Supervisor::new(show)?.run(label, work, extent)??;
+        setup::warn_of(findings.shortage);
+        let report = Report::new(&plan, &records, &audit, findings);
         report.name_differences();
         output::report(&report, self.json)?;
         report.outcome()

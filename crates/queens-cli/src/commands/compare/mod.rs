@@ -22,7 +22,7 @@ use crate::args::{Boards, KernelChoice, MAX_THREADS, MethodChoice, Threads, at_l
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, warning};
 use crate::progress::Show;
-use crate::setup::{How, Setup};
+use crate::setup::How;
 use crate::supervisor::Supervisor;
 use report::Report;
 use trial::Trial;
@@ -145,13 +145,16 @@ impl Args {
         let mut trials = Vec::new();
         for method in methods {
             let threads = Threads { asked: self.threads.iter().copied().max(), most: None };
-            let Setup { job, .. } = How { method, rule: None, kernel: self.kernel, threads }
-                .setup(problem.clone(), |counter| counter, supervisor)?;
+            let job = How { method, rule: None, kernel: self.kernel, threads }.job(
+                problem.clone(),
+                |counter| counter,
+                supervisor,
+            )?;
             let doublings = (0..)
                 .filter_map(|power| NonZeroUsize::new(1 << power))
-                .take_while(|&threads| threads < job.threads);
+                .take_while(|&threads| threads < job.threads());
             let counts: Vec<_> = if self.threads.is_empty() {
-                doublings.chain([job.threads]).collect()
+                doublings.chain([job.threads()]).collect()
             } else {
                 self.threads.clone()
             };

@@ -86,7 +86,7 @@ impl Row {
             longest_unit_seconds: figure(&Timeline::longest_unit),
             kernel: trial.kernel.name(),
             runs: trial.runs.len(),
-            cores: queens_par::cores().get(),
+            cores: queens_par::driver::cores().get(),
             timeline,
         }
     }

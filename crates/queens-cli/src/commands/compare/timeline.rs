@@ -39,7 +39,7 @@ fn name(kind: Kind) -> (u8, &'static str) {
     match kind {
         Kind::Column(column) => (column + 1, "first-row column"),
         Kind::Layer(queens) => (queens, "queens on the major colour"),
-        Kind::Search => (0, "unit"),
+        _ => (0, "unit"),
     }
 }
 

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use queens_core::{Kernel, Method, Plan, Problem};
-use queens_par::Extent;
+use queens_par::event::Extent;
 use queens_par::timeline::{Split, Timeline};
 
 use crate::failure::Outcome;
@@ -29,12 +29,12 @@ pub struct Trial {
     /// None for the serial loop.
     pub parallel: Option<(Split, NonZeroUsize)>,
     pub is_shown: bool,
-    pub runs: Vec<Run>,
+    pub runs: Vec<Timing>,
 }
 
 /// One whole count, with its planning and the start of its threads.
 #[derive(Clone)]
-pub struct Run {
+pub struct Timing {
     pub solutions: u128,
     pub seconds: f64,
     /// The seconds of its units alone.
@@ -54,18 +54,18 @@ impl Trial {
         }
     }
 
-    fn run(&self) -> anyhow::Result<Run> {
+    fn run(&self) -> anyhow::Result<Timing> {
         let Some((split, threads)) = self.parallel else {
             let started = Instant::now();
             let plan = Plan::new(self.problem.clone(), self.method);
             let planning = started.elapsed().as_secs_f64();
             let (solutions, seconds) =
                 (plan.count(self.kernel)?.solutions, started.elapsed().as_secs_f64());
-            return Ok(Run { solutions, seconds, busy: seconds - planning, timeline: None });
+            return Ok(Timing { solutions, seconds, busy: seconds - planning, timeline: None });
         };
         let (count, timeline) =
             Timeline::measure(&self.problem, self.method, split, self.kernel, threads)?;
-        Ok(Run {
+        Ok(Timing {
             solutions: count.solutions,
             seconds: timeline.seconds,
             busy: timeline.busy(),
@@ -87,13 +87,10 @@ pub fn time_in_turn(
     let (label, count) =
         (format!("Comparing {}", human::label(&trials[0].problem.puzzle)), trials.len());
     let run = |trial: &Trial, done: usize| {
-        let (trial, planned) = (
-            Trial { runs: Vec::new(), problem: trial.problem.clone(), ..*trial },
-            runs.map_or(LEAST_RUNS, usize::from) * count,
-        );
+        let planned = runs.map_or(LEAST_RUNS, usize::from) * count;
         let extent =
             Extent { done: done as f64, total: planned.max(done + 1) as f64, earlier: done as f64 };
-        Outcome::Ok(supervisor.run(&label, move || trial.run(), || Some(extent))??)
+        Outcome::Ok(supervisor.run(&label, || trial.run(), || Some(extent))??)
     };
     let started = Instant::now();
     for trial in trials.iter_mut().take_while(|_| started.elapsed().as_secs_f64() < WARM) {

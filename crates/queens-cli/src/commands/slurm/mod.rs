@@ -10,8 +10,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Context;
-use queens_core::{Plan, Problem, Puzzle};
-use queens_par::Counter;
+use queens_core::plan::Rule;
+use queens_core::{Method, Plan, Problem, Puzzle};
+use queens_par::driver::memory::check_planning;
 use queens_par::saved::{Header, Records, Shard, checkpoints, header};
 
 use super::estimate::Report;
@@ -82,17 +83,19 @@ impl Args {
         let method = self.method.named();
         let rule = begun.filter(|begun| begun.problem == problem).map(|begun| begun.rule);
         let rule = rule.filter(|rule| method.is_none_or(|method| method == rule.method()));
-        let plan = Counter::new(problem.clone()).method(method).rule(rule).job()?.plan;
+        let best =
+            || Rule::best_for(&problem, method.unwrap_or_else(|| Method::best_for(&problem)));
+        let rule = rule.map_or_else(best, Ok).map_err(Failure::refused)?;
+        check_planning(&problem, rule)?;
+        let plan = Plan::by_rule(problem.clone(), rule)?;
         let folder = self
             .make_folder()
             .with_context(|| format!("cannot use {}", self.dir.display()))
             .map_err(Failure::Refused)?;
 
         // The queue is asked first: a task that ends in between then has its records read.
-        let (queued, work) = (
-            queue::queued(&folder, self.max_array.get())?,
-            Header::new(&problem, plan.rule(), None),
-        );
+        let queued = queue::queued(&folder, self.max_array.get())?;
+        let work = Header::new(&problem, plan.rule(), None);
         let records = Records::load_for(&plan, &[folder.join(SHARDS)])?;
         let mut wanted = Shard::unfinished(self.shards, &records.tally(&plan)?);
         let left = wanted.len();
@@ -169,8 +172,8 @@ impl Args {
             threads: Threads::default(),
         };
         let supervisor = Supervisor::new(show)?;
-        let setup = how.setup(plan.problem().clone(), |counter| counter, &supervisor)?;
-        let report = Report::sample(setup, Duration::from_secs(1), Some(self.shards), &supervisor)?;
+        let job = how.job(plan.problem().clone(), |counter| counter, &supervisor)?;
+        let report = Report::sample(&job, Duration::from_secs(1), Some(self.shards), &supervisor)?;
         let shard = report.shard.expect("it was asked for");
         let seconds =
             shard.shard_core_seconds / options.cpus_per_task() as f64 + shard.unit_core_seconds;

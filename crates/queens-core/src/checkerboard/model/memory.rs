@@ -3,8 +3,8 @@
 //! To fit the numbers again, run the test `memory`, which prints the bytes that real units allocate
 //! beside this model's, and hold the result against the peak of a shard of N = 24.
 
+use super::placements::{mean_cell, survivors};
 use super::strategy::Strategy;
-use super::time::{mean_cell, survivors};
 use crate::board::Size;
 use crate::checkerboard::join::Join;
 use crate::checkerboard::join::probes::Probes;

@@ -2,5 +2,5 @@
 //! a subtotal.
 
 pub(super) mod memory;
+pub(super) mod placements;
 pub(super) mod strategy;
-pub(super) mod time;

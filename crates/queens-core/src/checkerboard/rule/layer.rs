@@ -120,30 +120,25 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// The layers that can hold solutions of the puzzle.
-    pub fn all(puzzle: &Puzzle, major: Major) -> Vec<Self> {
-        let (size, n) = (puzzle.size(), puzzle.size().get());
-        let mut layers = Vec::new();
-        for queens in (0..=n).filter(|&k| fit_on_one_colour(k, n) && fit_on_one_colour(n - k, n)) {
-            let is_dark = queens % 2 == n % 2;
-            let (symmetry, crossed) = match major {
-                Major::Fuller => (Symmetry::of(n, queens), !is_dark),
-                Major::Dark => (is_dark.then_some(Symmetry::None), false),
-                Major::Light => ((queens % 2 == 0).then_some(Symmetry::None), true),
-            };
-            let Some(symmetry) = symmetry else { continue };
-            let bare = Self::bare(puzzle, symmetry, queens, crossed);
-            let is_empty = |layer: &Self| {
-                layer.rows.iter().any(Vec::is_empty) || layer.columns.iter().any(Vec::is_empty)
-            };
-            layers.extend(
-                symmetry
-                    .offsets(size)
-                    .map(|offset| bare.at(offset))
-                    .take_while(|layer| !is_empty(layer)),
-            );
-        }
-        layers
+    /// The layers with so many major queens that can hold solutions of the puzzle.
+    pub fn all(puzzle: &Puzzle, major: Major, queens: usize) -> Vec<Self> {
+        let n = puzzle.size().get();
+        let is_dark = queens % 2 == n % 2;
+        let (symmetry, crossed) = match major {
+            _ if !fit_on_one_colour(queens, n) || !fit_on_one_colour(n - queens, n) => {
+                (None, false)
+            }
+            Major::Fuller => (Symmetry::of(n, queens), !is_dark),
+            Major::Dark => (is_dark.then_some(Symmetry::None), false),
+            Major::Light => (queens.is_multiple_of(2).then_some(Symmetry::None), true),
+        };
+        let Some(symmetry) = symmetry else { return Vec::new() };
+        let bare = Self::bare(puzzle, symmetry, queens, crossed);
+        let is_empty = |layer: &Self| {
+            layer.rows.iter().any(Vec::is_empty) || layer.columns.iter().any(Vec::is_empty)
+        };
+        let layers = symmetry.offsets(puzzle.size()).map(|offset| bare.at(offset));
+        layers.take_while(|layer| !is_empty(layer)).collect()
     }
 
     /// All but the rows. The columns are the same at every offset: only a plain board has several.

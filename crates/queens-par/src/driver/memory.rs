@@ -6,6 +6,9 @@ use std::path::Path;
 use queens_core::Problem;
 use queens_core::plan::Rule;
 
+use crate::error::Error;
+pub use crate::shortage::Shortage;
+
 /// So little fits anywhere that a process can start.
 const NEGLIGIBLE: u64 = 32 << 20;
 
@@ -13,30 +16,8 @@ const NEGLIGIBLE: u64 = 32 << 20;
 const ARENA: u64 = 64 << 20;
 const STACK: u64 = 4 << 20;
 
-/// Some threads need more memory than there is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "this count needs about {} MB a thread, {} MB for {threads}, and {} MB is available",
-    each.div_ceil(1_000_000), (each * *threads as u64).div_ceil(1_000_000), available / 1_000_000
-)]
-pub struct Shortage {
-    /// The threads that were wanted.
-    pub threads: usize,
-    /// The bytes that each takes of the tightest limit.
-    pub each: u64,
-    /// The bytes that this limit leaves.
-    pub available: u64,
-}
-
-impl Shortage {
-    /// How many threads would fit.
-    pub fn fit(self) -> usize {
-        (self.available / self.each) as usize
-    }
-}
-
 /// Whether so many threads fit, if each needs so many bytes.
-pub fn check(threads: usize, each: u64) -> Result<(), Shortage> {
+pub(crate) fn check(threads: usize, each: u64) -> Result<(), Shortage> {
     let [address_space, data] = limits();
     let free = (threads as u64 * each > NEGLIGIBLE).then(free).flatten();
     let mut limits: Vec<_> =
@@ -52,10 +33,12 @@ pub fn check(threads: usize, each: u64) -> Result<(), Shortage> {
 }
 
 /// Whether a plan can be made. Only a limit of the process is likely to be too tight for one.
-pub(crate) fn check_planning(problem: &Problem, rule: Rule) -> Result<(), Shortage> {
+pub fn check_planning(problem: &Problem, rule: Rule) -> Result<(), Error> {
+    rule.holds_for(problem)?;
     let each = rule.bytes_to_plan(problem);
-    let room = limits().into_iter().flatten().min().filter(|&room| room < each);
-    room.map_or(Ok(()), |available| Err(Shortage { threads: 1, each, available }))
+    let room =
+        (each > 1 << 20).then(limits).into_iter().flatten().flatten().find(|&room| room < each);
+    room.map_or(Ok(()), |available| Err(Shortage { threads: 1, each, available }.into()))
 }
 
 /// Whether so many more bytes fit.
