@@ -16,7 +16,7 @@ use crate::event::Event;
 use crate::saved::Places;
 
 /// A board up to this size is counted before the threads of a pool would wake.
-const OVER_AT_ONCE: usize = 11;
+const OVER_AT_ONCE: usize = 10;
 
 /// From this size on, planning takes longer than it does to share it out.
 const PLANNED_TOGETHER: usize = 19;

@@ -51,29 +51,39 @@ impl<'a> Listener<'a> {
         self.ear.valid()
     }
 
-    /// Passes on any news, and gives the CPU time of that. A callback that counts may be in it already.
-    pub fn poll(&self) -> Duration {
-        let ear = self.is_here().then(|| self.ear.try_borrow_mut().ok()).flatten();
-        ear.map_or(Duration::ZERO, |mut ear| {
+    /// Passes on any news. A callback that counts may be in it already.
+    pub fn poll(&self) {
+        self.poll_with(&mut || {});
+    }
+
+    /// The same, and gives the CPU time that it took. The clock is slow, so it is read only for news.
+    pub fn timed_poll(&self) -> Duration {
+        let mut started = None;
+        self.poll_with(&mut || started = Some(ThreadTime::now()));
+        started.map_or(Duration::ZERO, |started| started.elapsed())
+    }
+
+    fn poll_with(&self, before_news: &mut dyn FnMut()) {
+        if let Some(Ok(mut ear)) = self.is_here().then(|| self.ear.try_borrow_mut()) {
             let first = ear.receiver.try_recv().ok();
-            self.tell(&mut ear, first)
-        })
+            self.tell(&mut ear, first, before_news);
+        }
     }
 
     /// Waits a moment for news, and says whether more is to come.
     pub fn wait(&self) -> bool {
         let ear = &mut *self.ear.borrow_mut();
         let first = (ear.left > 0).then(|| ear.receiver.recv_timeout(TICK / 5).ok()).flatten();
-        self.tell(ear, first);
+        self.tell(ear, first, &mut || {});
         ear.left > 0
     }
 
-    fn tell(&self, ear: &mut Ear, first: Option<(usize, Solved)>) -> Duration {
+    fn tell(&self, ear: &mut Ear, first: Option<(usize, Solved)>, before_news: &mut dyn FnMut()) {
         let is_due = Instant::now() >= ear.due;
         if first.is_none() && !is_due {
-            return Duration::ZERO;
+            return;
         }
-        let cpu = ThreadTime::now();
+        before_news();
         let _guard = self.progress.stop_on_panic();
         let _outer = scopeguard::guard(IN_CALLBACK.replace(true), |outer| IN_CALLBACK.set(outer));
         for (unit, solved) in first.into_iter().chain(Vec::from_iter(ear.receiver.try_iter())) {
@@ -84,6 +94,5 @@ impl<'a> Listener<'a> {
             (ear.hear)(News::Tick(self.begun.load(Relaxed)));
             ear.due = Instant::now() + TICK;
         }
-        cpu.elapsed()
     }
 }

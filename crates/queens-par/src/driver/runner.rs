@@ -81,7 +81,15 @@ impl Runner {
         let listener = &Listener::new(receiver, queue.len(), progress, hear);
         let new_solver = &|| self.solver(plan);
         let solvers = (0..self.pool.threads()).map(|_| None.into()).collect();
-        let steps = &Steps { new_solver, progress, listener, recorder, finished, solvers };
+        let steps = &Steps {
+            new_solver,
+            method: plan.method(),
+            progress,
+            listener,
+            recorder,
+            finished,
+            solvers,
+        };
         let placements = &placements(plan, queue);
         let ended = catch_unwind(AssertUnwindSafe(|| match self.pool {
             Pool::Caller => placements.iter().for_each(|placement| {

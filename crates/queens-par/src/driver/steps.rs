@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use queens_core::plan::{Bands, Batch, OnProgress, Sixths};
-use queens_core::{Solver, Stopped, Unit};
+use queens_core::{Method, Solver, Stopped, Unit};
 use rayon::Scope;
 
 use super::listener::Listener;
@@ -41,6 +41,7 @@ pub struct Bundle {
 /// What the tasks of one run share.
 pub struct Steps<'a, 'l> {
     pub new_solver: &'a (dyn Fn() -> Solver<'a> + Sync),
+    pub method: Method,
     pub progress: &'a Progress,
     pub listener: &'a Listener<'l>,
     pub recorder: Option<&'a Recorder>,
@@ -136,16 +137,17 @@ impl<'a> Steps<'a, '_> {
         let mut calls = 0u32;
         let mut listening = Duration::ZERO;
         let started = self.recorder.map(|_| Instant::now());
-        let cpu = ThreadTime::now();
+        // The clock takes a microsecond, and backtracking has nothing to prepare.
+        let cpu = (step.band.is_some() || self.method != Method::Backtrack).then(ThreadTime::now);
         let result = work(&mut solver, &mut |share| {
             self.progress.advance(share * bundle.cost);
             calls = calls.wrapping_add(1);
             if is_listening && calls.is_multiple_of(16) {
-                listening += self.listener.poll();
+                listening += self.listener.timed_poll();
             }
             self.progress.check()
         });
-        let time = cpu.elapsed().saturating_sub(listening);
+        let time = cpu.map_or(Duration::ZERO, |cpu| cpu.elapsed().saturating_sub(listening));
         *slot() = Some(solver);
         if let Some((recorder, started)) = self.recorder.zip(started) {
             recorder.note_step(thread, bundle.first, step, started);
