@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::{Level, Simd, SimdBase};
+use fearless_simd::Level;
+
+use crate::width::Width;
 
 /// An instruction set that this CPU has. Only detection makes one, so holding it proves that it
 /// is safe to run. Results never depend on the kernel.
@@ -32,6 +34,8 @@ enum Token {
     Portable(fearless_simd::Sse2),
     #[cfg(not(target_arch = "x86_64"))]
     Portable(fearless_simd::Fallback),
+    #[cfg(all(test, target_arch = "x86_64"))]
+    Wide(fearless_simd::Fallback),
 }
 
 /// Why a name gives no kernel.
@@ -49,7 +53,7 @@ pub enum KernelError {
 /// Work that is written once, for any vector width.
 pub(crate) trait Vectorised {
     type Output;
-    fn run<S: Simd>(self, simd: S) -> Self::Output;
+    fn run<S: Width>(self, simd: S) -> Self::Output;
 }
 
 impl Kernel {
@@ -75,6 +79,16 @@ impl Kernel {
         tokens.into_iter().flatten().map(Self).collect()
     }
 
+    /// The same, and on x86 a portable one with the 64 lanes of AVX-512.
+    #[cfg(test)]
+    pub(crate) fn tested() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        return [Self::available(), vec![Self(Token::Wide(fearless_simd::Fallback::new()))]]
+            .concat();
+        #[cfg(not(target_arch = "x86_64"))]
+        Self::available()
+    }
+
     /// The fastest kernel that this CPU can run.
     pub fn best() -> Self {
         Self::available()[0]
@@ -90,6 +104,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             Token::Neon(_) => "neon",
             Token::Portable(_) => "portable",
+            #[cfg(all(test, target_arch = "x86_64"))]
+            Token::Wide(_) => "wide",
         }
     }
 
@@ -98,8 +114,8 @@ impl Kernel {
         struct Bytes;
         impl Vectorised for Bytes {
             type Output = usize;
-            fn run<S: Simd>(self, _: S) -> usize {
-                S::u8s::LEN
+            fn run<S: Width>(self, _: S) -> usize {
+                S::LANES
             }
         }
         self.run(Bytes)
@@ -114,6 +130,8 @@ impl Kernel {
             #[cfg(target_arch = "aarch64")]
             Token::Neon(simd) => work.run(simd),
             Token::Portable(simd) => work.run(simd),
+            #[cfg(all(test, target_arch = "x86_64"))]
+            Token::Wide(simd) => work.run(simd),
         }
     }
 }

@@ -14,7 +14,7 @@
 //!   verifies one, and [`text`] reads them.
 //! - To run the work in your own way: [`plan`] cuts it into units.
 
-// Each module imports only those before it: board, kernel and check; work; recount; the two methods; plan.
+// Each module imports only those before it: board, width, kernel and check; work; recount; the two methods; plan.
 mod backtrack;
 mod board;
 mod check;
@@ -25,6 +25,7 @@ pub mod plan;
 mod published;
 mod recount;
 pub mod text;
+mod width;
 mod work;
 
 pub use backtrack::{Classes, NotDivisible, Solutions, Turns, has_more_than, solve};

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::band::{Band, Prepared, Scratch};
 use super::cases::Cases;
 use super::colour_work::ColourWork;
-use super::join::probes::Slice;
+use super::join::probes::Portion;
 use super::model::strategy::Strategy;
 use super::rule::cost;
 use super::rule::layer::{Colour, Layer};
@@ -19,7 +19,7 @@ use crate::work::{Area, OnProgress, Sixths, Stopped};
 pub(crate) struct Batch<'a> {
     pub(super) layer: &'a Layer,
     pub(super) area: Area,
-    pub(super) slice: Slice,
+    pub(super) portion: Portion,
     /// For an audit, only these probing sets and lanes.
     pub(super) window: Option<[Range<usize>; 2]>,
     pub(super) strategy: Strategy,
@@ -50,17 +50,16 @@ impl<'a> Batch<'a> {
         let Self { layer, ref area, .. } = self;
         let strategy = self.strategy.within(layer, area);
         let cases = Cases::new(layer, area, self.window.clone(), strategy, self.kernel.bytes());
-        let slice = |colour| if layer.is_fuller(colour) { self.slice } else { Slice::WHOLE };
-        let (major, mut minors) = (
-            ColourWork::new(&cases, Colour::Major, None, slice(Colour::Major), on_progress)?,
-            Vec::new(),
-        );
+        let portion = |colour| if layer.is_fuller(colour) { self.portion } else { Portion::WHOLE };
+        let major =
+            ColourWork::new(&cases, Colour::Major, None, portion(Colour::Major), on_progress)?;
+        let mut minors = Vec::new();
         for slide in layer.slides_within(area) {
             for (number, subtotal) in self.subtotals.iter().enumerate() {
                 let first_queen = subtotal.first_queen.filter(|_| !layer.first_columns.is_empty());
                 let colour = Colour::Minor { slide };
                 let minor =
-                    ColourWork::new(&cases, colour, first_queen, slice(colour), on_progress)?;
+                    ColourWork::new(&cases, colour, first_queen, portion(colour), on_progress)?;
                 minors.push((number, minor));
             }
         }
@@ -77,14 +76,16 @@ impl<'a> Batch<'a> {
     ) -> Result<f64, Stopped> {
         /// About the nanoseconds of joining that are enough for one sample.
         const ENOUGH: f64 = 5e8;
-        let cost = cost::area(self.layer, &self.area) / self.slice.of as f64;
-        let (share, started) = (self.share, ThreadTime::now());
+        let cost = cost::area(self.layer, &self.area) / self.portion.portions as f64;
+        let share = self.share;
+        let started = ThreadTime::now();
         let bands = &self.prepare(on_progress)?;
         let preparation = started.elapsed().as_secs_f64();
 
         let stride = (cost / bands.len() as f64 / ENOUGH).ceil() as usize;
         let stride = stride.clamp(1, bands.prepared.fewest_pools());
-        let (band, remainder) = (rng.usize(..bands.len()), rng.usize(..stride));
+        let band = rng.usize(..bands.len());
+        let remainder = rng.usize(..stride);
         bands.run(band, &|pool| pool % stride == remainder, scratch, on_progress)?;
         let joining = started.elapsed().as_secs_f64() - preparation;
         Ok((preparation + joining * (bands.len() * stride) as f64) / share)
@@ -124,6 +125,10 @@ impl Bands<'_> {
             sums: &mut sums,
             on_progress,
         })?;
-        Ok(sums.iter().zip(&batch.subtotals).map(|(sum, of)| Sixths(sum.0 * of.images)).collect())
+        Ok(sums
+            .iter()
+            .zip(&batch.subtotals)
+            .map(|(sum, part)| Sixths(sum.0 * part.images))
+            .collect())
     }
 }

@@ -19,8 +19,6 @@
 //! of the probes are left. On an odd board the rule has used the mirror already, to leave out X'. There
 //! a fold trades half of the probes for twice the lanes.
 
-use std::cmp::Reverse;
-
 use super::rule::lattice::Lattice;
 use super::rule::layer::{Columns, Rows};
 use crate::board::{Lines, Size};
@@ -41,21 +39,16 @@ pub(crate) struct TableRows {
 }
 
 impl Fold {
-    /// The lanes of some sliced sets. Those that the `last` R1 admits come first in any case, and are
-    /// sorted by their spread, so that the cells of a tile are alike in length.
+    /// The lanes of some sliced sets. Those that the `last` R1 admits come first in any case.
     pub fn lanes(self, size: Size, sets: &[Columns], last: Rows) -> Vec<Columns> {
         let has_lane =
             |set: &Columns| self == Self::Flat || set.lines.set <= set.reversed(size).lines.set;
         let mut sets: Vec<_> = sets.iter().copied().filter(has_lane).collect();
         let admitted = sets.partition_point(|set| set.factors(last).is_some());
-        let spread = |set: &Columns| {
-            let off_centre = |at| (2 * set.lines.parity.line(at) + 1).abs_diff(size.get());
-            set.lines.set.iter().map(|at| off_centre(at).pow(2)).sum::<usize>()
-        };
         // Sets that weigh the same stay together.
         let weighs_alike = |a: &Columns, b: &Columns| a.factors(last) == b.factors(last);
         for alike in sets[..admitted].chunk_by_mut(weighs_alike) {
-            alike.sort_by_cached_key(|set| (self.is_single(size, *set), Reverse(spread(set))));
+            alike.sort_by_key(|&set| self.is_single(size, set));
         }
         sets.into_iter()
             .flat_map(|set| [set, set.reversed(size)].into_iter().take(self.images()))
@@ -82,8 +75,8 @@ impl Fold {
     }
 
     /// The lattice that the joins take for one of the board.
-    pub fn lattice(self, of: &Lattice) -> Lattice {
-        if self.widens(of.size) { of.widened() } else { of.clone() }
+    pub fn lattice(self, plain: &Lattice) -> Lattice {
+        if self.widens(plain.size) { plain.widened() } else { plain.clone() }
     }
 
     /// The rows for a colour's probing sets, which in a fold are of odd columns.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::batch::{Batch, Subtotal};
-use super::join::probes::Slice;
+use super::join::probes::Portion;
 use super::model::memory::Bytes;
 use super::model::strategy::Strategy;
 use super::rule::cost;
@@ -136,21 +136,22 @@ impl Checkerboard {
     ) -> Vec<Batch<'_>> {
         let layer = &*self.layers[&squares[0].layer];
         let strategy = Strategy::new(layer, orientation, kernel.bytes());
-        let costed = |(area, slices): (Area, usize)| (cost::area(layer, &area), area, slices);
+        let costed = |(area, portions): (Area, usize)| (cost::area(layer, &area), area, portions);
         let areas: Vec<_> = fitting(layer, &strategy, squares[0])
             .into_iter()
             .map(costed)
             .filter(|&(cost, ..)| cost > 0.0)
             .collect();
         let whole: f64 = areas.iter().map(|(cost, ..)| cost).sum();
-        let batches = |(cost, area, slices): (f64, Area, usize)| {
-            (0..slices).map(move |number| {
-                let (slice, share) = (Slice { number, of: slices }, cost / whole / slices as f64);
+        let batches = |(cost, area, portions): (f64, Area, usize)| {
+            (0..portions).map(move |number| {
+                let portion = Portion { number, portions };
+                let share = cost / whole / portions as f64;
                 let subtotals = squares.iter().map(|square| self.subtotal(square.layer)).collect();
                 Batch {
                     layer,
                     area: area.clone(),
-                    slice,
+                    portion,
                     window: None,
                     strategy,
                     kernel,
@@ -176,23 +177,26 @@ impl Checkerboard {
             let strategy = Strategy::new(layer, Orientation::Usual, kernel.bytes());
             fitting(layer, &strategy, square)
                 .into_iter()
-                .map(move |(area, slices)| Bytes::of(layer, &strategy, &area).sliced(slices))
+                .map(move |(area, portions)| Bytes::new(layer, &strategy, &area).portion(portions))
         };
         let mut seen = BTreeMap::new();
         let is_dear = |square: &RankSquare| {
             *seen.entry(square.layer).and_modify(|count| *count += 1).or_insert(0) < DEAREST
         };
         let dearest: Vec<_> = squares.filter(is_dear).collect();
-        Ok(Bytes::peak(self.problem.puzzle.size(), flat_map(helpers, &dearest, needs)?.into_iter()))
+        Ok(Bytes::peak(&flat_map(helpers, &dearest, needs)?))
     }
 }
 
-/// The largest parts of a square that keep to the memory budget, each with the slices that it takes.
+/// The largest parts of a square that keep to the memory budget, each with the portions that it takes.
 fn fitting(layer: &Layer, strategy: &Strategy, square: RankSquare) -> Vec<(Area, usize)> {
-    let (bytes, most_slices) = (Bytes::of(layer, strategy, &square.area()), layer.size.get() / 2);
-    match (1..=most_slices).find(|&slices| bytes.sliced(slices).fit(layer.size)) {
+    let bytes = Bytes::new(layer, strategy, &square.area());
+    let most_portions = layer.size.get() / 2;
+    match (1..=most_portions).find(|&portions| bytes.portion(portions).fit(layer.size)) {
         Some(1) => vec![(square.area(), 1)],
-        slices if square.side == 1 => vec![(square.area(), slices.unwrap_or(most_slices.max(1)))],
+        portions if square.side == 1 => {
+            vec![(square.area(), portions.unwrap_or(most_portions.max(1)))]
+        }
         _ => square.quarters().flat_map(|quarter| fitting(layer, strategy, quarter)).collect(),
     }
 }

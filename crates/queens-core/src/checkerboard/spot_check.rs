@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use super::band::Scratch;
 use super::batch::{Batch, Subtotal};
-use super::join::probes::Slice;
+use super::join::probes::Portion;
 use super::layers::Checkerboard;
 use super::model::placements::mean_cell;
 use super::model::strategy::Strategy;
@@ -64,7 +64,7 @@ impl Checkerboard {
         let bands = Batch {
             layer,
             area,
-            slice: Slice::WHOLE,
+            portion: Portion::WHOLE,
             window,
             strategy,
             kernel,

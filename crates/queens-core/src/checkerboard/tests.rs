@@ -1,6 +1,6 @@
 use super::fold::Fold;
 use super::join::Join;
-use super::join::probes::Slice;
+use super::join::probes::Portion;
 use super::model::strategy::Strategy;
 use super::rule::half::Parity;
 use super::*;
@@ -44,7 +44,7 @@ fn every_join_kernel_side_fold_and_pool_gives_every_unit_the_same_subtotal() {
     for board in boards() {
         for square in squares(&board) {
             let usual = count(&board, square);
-            for kernel in Kernel::available() {
+            for kernel in Kernel::tested() {
                 for (sliced, join) in
                     Parity::BOTH.into_iter().flat_map(|of| [(of, Join::Dense), (of, Join::Sparse)])
                 {
@@ -66,14 +66,18 @@ fn every_join_kernel_side_fold_and_pool_gives_every_unit_the_same_subtotal() {
 }
 
 #[test]
-fn a_pair_of_row_sets_is_the_sum_of_its_slices() {
+fn a_pair_of_row_sets_is_the_sum_of_its_portions() {
     for board in boards() {
         for square in squares(&board).map(|square| RankSquare { side: 1, ..square }) {
-            let slice = |number| {
+            let portion = |number| {
                 let whole = board.batches(&[square], Kernel::best(), Orientation::Usual).pop()?;
-                Some(subtotal(Batch { slice: Slice { number, of: 3 }, ..whole }))
+                Some(subtotal(Batch { portion: Portion { number, portions: 3 }, ..whole }))
             };
-            assert_eq!((0..3).filter_map(slice).sum::<Sixths>(), count(&board, square), "{square}");
+            assert_eq!(
+                (0..3).filter_map(portion).sum::<Sixths>(),
+                count(&board, square),
+                "{square}"
+            );
         }
     }
 }

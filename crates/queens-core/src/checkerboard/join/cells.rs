@@ -19,6 +19,9 @@ pub(crate) struct Cells {
     /// Longer than the cells need, as are the lists of partial placements.
     placements: Vec<Diagonals>,
     ends: Vec<usize>,
+    /// The mirror image of each placement. If there are any, every second cell is the image of the one before.
+    images: Vec<Diagonals>,
+    has_images: bool,
     partial: [Vec<(Diagonals, Lines)>; 2],
     /// By column set, its place in `endings`: the placements of the last rows in each of its orders.
     places: Vec<u16>,
@@ -27,36 +30,43 @@ pub(crate) struct Cells {
 
 impl Cells {
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.ends.len() << usize::from(self.has_images)
     }
 
-    pub fn get(&self, cell: usize) -> &[Diagonals] {
-        &self.placements[cell.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[cell]]
+    /// The placements of all cells.
+    pub fn placements(&self) -> usize {
+        self.ends.last().map_or(0, |end| end << usize::from(self.has_images))
     }
 
-    pub fn clear(&mut self) {
+    /// The length of a cell, and its placements. Eight more follow them, so that they can be copied in eights.
+    #[inline(always)]
+    pub fn get(&self, cell: usize) -> (usize, &[Diagonals]) {
+        let listed = cell >> usize::from(self.has_images);
+        let start = listed.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let is_image = self.has_images && cell % 2 == 1;
+        let all = if is_image { &self.images } else { &self.placements };
+        (self.ends[listed] - start, &all[start..])
+    }
+
+    pub fn clear(&mut self, has_images: bool) {
         self.ends.clear();
+        self.has_images = has_images;
     }
 
     /// Adds empty cells until there are so many.
     pub fn skip_to(&mut self, len: usize) {
-        self.ends.resize(len, self.ends.last().copied().unwrap_or(0));
+        self.ends
+            .resize(len >> usize::from(self.has_images), self.ends.last().copied().unwrap_or(0));
     }
 
     /// Adds, for each of the column sets, the placements with one queen in each of its columns
-    /// and in each of `rows`. `with_images`, each cell is followed by its mirror image.
+    /// and in each of `rows`.
     ///
     /// All partial placements grow a row at a time, and then by the last three rows at once. Each has
     /// the same number of ways left to try, and every try is written whether it is kept or not, so no
     /// branch is mispredicted.
     #[inline(always)]
-    pub fn list(
-        &mut self,
-        lattice: &Lattice,
-        rows: Lines,
-        sets: impl Iterator<Item = Lines>,
-        with_images: bool,
-    ) {
+    pub fn list(&mut self, lattice: &Lattice, rows: Lines, sets: impl Iterator<Item = Lines>) {
         let square = |row: usize, column| {
             if lattice.open[row].contains(column) {
                 lattice.diagonals(row, column)
@@ -66,7 +76,7 @@ impl Cells {
         };
         let mut rows: Vec<[_; MAX_LINES]> =
             rows.iter().map(|row| std::array::from_fn(|column| square(row, column))).collect();
-        let last_rows = rows.split_off(if rows.len() > LAST_ROWS {
+        let last_rows = rows.split_off(if rows.len() >= LAST_ROWS {
             rows.len() - LAST_ROWS
         } else {
             rows.len()
@@ -74,14 +84,23 @@ impl Cells {
         if let Ok(last_rows) = last_rows[..].try_into() {
             self.list_endings(lattice.width, last_rows);
         }
-        let Self { placements, ends, partial: [partial, longer], places, endings } = self;
-        let (mut end, mirror) =
-            (ends.last().copied().unwrap_or(0), with_images.then(|| lattice.mirror()));
+        let Self {
+            placements,
+            ends,
+            images,
+            has_images,
+            partial: [partial, longer],
+            places,
+            endings,
+        } = self;
+        let start = ends.last().copied().unwrap_or(0);
+        let mut end = start;
         for columns in sets {
             room(partial, 1)[0] = (Diagonals::default(), columns);
-            let (start, mut len) = (end, 1);
+            let mut len = 1;
             for (placed, squares) in rows.iter().enumerate() {
-                let (tries, mut kept) = (room(longer, len * (columns.len() - placed)), 0);
+                let tries = room(longer, len * (columns.len() - placed));
+                let mut kept = 0;
                 for &(taken, free) in &partial[..len] {
                     for column in free.iter() {
                         let queen = squares[column % MAX_LINES];
@@ -99,8 +118,8 @@ impl Cells {
                     end += 1;
                     continue;
                 }
-                let (tries, mut kept): (&mut [_; 8], _) =
-                    (tries[end..].first_chunk_mut().expect("there is room"), 0);
+                let tries: &mut [_; 8] = tries[end..].first_chunk_mut().expect("there is room");
+                let mut kept = 0;
                 for &ending in &endings[usize::from(places[free.0 as usize])] {
                     tries[kept % 8] = taken | ending;
                     kept += usize::from(taken.avoid(ending));
@@ -108,13 +127,12 @@ impl Cells {
                 end += kept;
             }
             ends.push(end);
-            if let Some(mirror) = &mirror {
-                let (cell, images) =
-                    room(placements, 2 * end - start)[start..].split_at_mut(end - start);
-                images.iter_mut().zip(cell).for_each(|(image, &mut of)| *image = mirror(of));
-                end += end - start;
-                ends.push(end);
-            }
+        }
+        let listed = &room(placements, end)[start..end];
+        if *has_images {
+            let mirror = lattice.mirror();
+            let images = room(images, end)[start..].iter_mut();
+            images.zip(listed).for_each(|(image, &placement)| *image = mirror(placement));
         }
     }
 
@@ -145,6 +163,7 @@ impl Cells {
     }
 }
 
+#[inline(always)]
 fn room<T: Clone + Default>(scratch: &mut Vec<T>, len: usize) -> &mut [T] {
     if scratch.len() < len + 8 {
         scratch.reserve_exact(len + len / 4 + 8 - scratch.len());
@@ -157,7 +176,9 @@ fn room<T: Clone + Default>(scratch: &mut Vec<T>, len: usize) -> &mut [T] {
 impl Cells {
     /// With every placement so many times.
     pub fn repeat(&mut self, times: usize) {
-        self.placements = (0..self.len()).flat_map(|cell| self.get(cell).repeat(times)).collect();
+        let repeated = |(len, placements): (usize, &[Diagonals])| placements[..len].repeat(times);
+        self.placements = (0..self.len()).flat_map(|cell| repeated(self.get(cell))).collect();
+        self.placements.extend([IMPOSSIBLE; 8]);
         self.ends.iter_mut().for_each(|end| *end *= times);
     }
 }

@@ -5,13 +5,47 @@
 
 use fearless_simd::prelude::*;
 
-use super::packing::PairMasks;
-use super::planes::block_len;
-use super::stream::Probe;
-use super::table::{self, Adder};
+use super::leaf::Masks;
+use super::stream::Pairs;
+use super::table::Adder;
+use crate::checkerboard::rule::lattice::MAX_LINES;
+use crate::width::Width;
 
 /// The most probes that wait.
 pub(super) const ROOM: usize = 256;
+
+/// By square, the bit of its column.
+static COLUMN: [u16; 256] = {
+    let mut bits = [0; 256];
+    let mut square = 0;
+    while square < 256 {
+        bits[square] = 1 << (square % MAX_LINES);
+        square += 1;
+    }
+    bits
+};
+
+/// One stream and one pass of survivors.
+pub(super) struct Meeting<'a, S: Width, const D: usize> {
+    pub simd: S,
+    pub masks: [&'a Masks<S, D>; 2],
+    pub pairs: Pairs<'a>,
+    /// The columns of the prefix, and the cell of each column set.
+    pub prefix: u16,
+    pub cell_of: &'a [u16],
+    /// The survivor in a bit of a word has tag number `(bit * D + level) * words + word`.
+    pub tags: &'a [u32],
+}
+
+impl<S: Width, const D: usize> Meeting<'_, S, D> {
+    #[inline(always)]
+    fn cell(&self, [upper, lower]: [u8; 2]) -> u16 {
+        let [a, b] = self.pairs[0][usize::from(upper)];
+        let [c, d] = self.pairs[1][usize::from(lower)];
+        let column = |square: u8| COLUMN[usize::from(square)];
+        self.cell_of[usize::from(self.prefix | column(a) | column(b) | column(c) | column(d))]
+    }
+}
 
 /// A probe, above a bit for every 64-bit word of its AND that has hits left.
 #[derive(Clone, Copy)]
@@ -19,26 +53,24 @@ struct Pending(u64);
 
 impl Pending {
     #[inline(always)]
-    fn new(Probe { cell, upper, lower }: Probe, words: u32) -> Self {
-        let probe = u32::from(cell) | u32::from(upper) << 16 | u32::from(lower) << 24;
-        Self(u64::from(probe) << 32 | u64::from(words))
+    fn new(probe: [u8; 2], words: u32) -> Self {
+        Self(u64::from(u16::from_le_bytes(probe)) << 32 | u64::from(words))
     }
 
     #[inline(always)]
-    fn probe(self) -> Probe {
-        let probe = self.0 >> 32;
-        Probe { cell: probe as u16, upper: (probe >> 16) as u8, lower: (probe >> 24) as u8 }
+    fn probe(self) -> [u8; 2] {
+        ((self.0 >> 32) as u16).to_le_bytes()
     }
 }
 
 /// Only the widest kernel compares into masks of bits. It gives a level a byte of the words that hit.
 /// The others give a lane one, because they then gather bits from a vector only once.
-const fn by_level<S: Simd>() -> bool {
-    S::u64s::LEN == 8
+const fn by_level<S: Width>() -> bool {
+    S::Words::LEN == 8
 }
 
 /// The most levels whose words fit a [`Pending`].
-pub(super) const fn most_levels<S: Simd>() -> usize {
+pub(super) const fn most_levels<S: Width>() -> usize {
     if by_level::<S>() { 4 } else { 8 }
 }
 
@@ -57,45 +89,43 @@ impl Default for Hits {
 impl Hits {
     /// Lets a probe wait after the `left` others, if its two masks have a bit in common.
     #[inline(always)]
-    pub fn test<S: Simd, const D: usize>(
+    pub fn test<S: Width, const D: usize>(
         &mut self,
         simd: S,
         left: &mut usize,
-        probe: Probe,
-        [upper, lower]: [&[S::u64s; D]; 2],
+        probe: [u8; 2],
+        [upper, lower]: [&[S::Words; D]; 2],
     ) {
-        let none = S::u64s::splat(simd, 0);
-        let (mut missed_bits, mut hit_bytes) = (0, none);
+        let none = S::Words::splat(simd, 0);
+        let mut missed_bits = 0;
+        let mut hit_bytes = none;
         for level in 0..D {
             let missed = (upper[level] & lower[level]).simd_eq(0);
             missed_bits |= missed.to_bitmask() << (8 * level);
-            hit_bytes |= missed.select(none, S::u64s::splat(simd, 0xff << (8 * level)));
+            hit_bytes |= missed.select(none, S::Words::splat(simd, 0xff << (8 * level)));
         }
         let words = if by_level::<S>() {
             missed_bits ^ (u64::MAX >> (64 - 8 * D))
         } else {
-            S::i8s::from_bytes(hit_bytes.to_bytes()).simd_lt(0).to_bitmask()
+            S::Signed::from_bytes(hit_bytes.to_bytes()).simd_lt(0).to_bitmask()
         };
         self.pending[*left % ROOM] = Pending::new(probe, words as u32);
         *left += usize::from(words != 0);
     }
 
-    /// Adds to the table every pair that the `left` waiting probes make. The survivor in a bit of a
-    /// word has the tag `(bit * D + level) * lanes + lane`.
+    /// Adds to the table every pair that the `left` waiting probes make.
     #[inline(never)]
-    pub fn follow<S: Simd, const D: usize>(
+    pub fn follow<S: Width, const D: usize>(
         &mut self,
-        simd: S,
+        meeting: &Meeting<S, D>,
         mut left: usize,
-        masks: [&PairMasks<S, D>; 2],
-        tags: &[u32],
         table: &mut Adder<S>,
     ) {
-        simd.vectorize(
+        meeting.simd.vectorize(
             #[inline(always)]
             || {
                 while left > 0 {
-                    left = self.round::<S, D>(left, masks, &tags[..D * block_len::<S>()], table);
+                    left = self.round(meeting, left, table);
                 }
             },
         );
@@ -103,28 +133,33 @@ impl Hits {
 
     /// Follows up one word of each of `waiting` probes, and says how many have more.
     #[inline(always)]
-    fn round<S: Simd, const D: usize>(
+    fn round<S: Width, const D: usize>(
         &mut self,
+        meeting: &Meeting<S, D>,
         waiting: usize,
-        [uppers, lowers]: [&PairMasks<S, D>; 2],
-        tags: &[u32],
         table: &mut Adder<S>,
     ) -> usize {
-        let (width, entries, mut left) = (S::u64s::LEN, &mut self.entries[..waiting], 0);
+        let [uppers, lowers] = meeting.masks;
+        let width = S::Words::LEN;
+        let tags = &meeting.tags[..D * 64 * width];
+        let entries = &mut self.entries[..waiting];
+        let mut left = 0;
         for (index, first) in entries.iter_mut().enumerate() {
             let this = self.pending[index];
             let others = this.0 & (this.0 - 1);
             self.pending[left % ROOM] = Pending(others);
             left += usize::from(others as u32 != 0);
 
-            let (probe, word) = (this.probe(), this.0.trailing_zeros() as usize % (8 * width));
+            let [upper, lower] = this.probe();
+            let word = this.0.trailing_zeros() as usize % (8 * width);
             let [level, lane] =
                 if by_level::<S>() { [word / 8, word % 8] } else { [word % 8, word / 8] };
-            let mut bits = uppers[usize::from(probe.upper)][level][lane]
-                & lowers[usize::from(probe.lower)][level][lane];
-            let row = u32::from(probe.cell) * table::lanes::<S>() as u32;
+            let mut bits =
+                uppers[usize::from(upper)][level][lane] & lowers[usize::from(lower)][level][lane];
+            let row = u32::from(meeting.cell([upper, lower])) * S::LANES as u32;
             let entry = |bit: u32| row + tags[(bit as usize % 64 * D + level) * width + lane];
             *first = entry(bits.trailing_zeros());
+            table.prefetch(*first as usize);
             while bits & (bits - 1) != 0 {
                 bits &= bits - 1;
                 table.increment(entry(bits.trailing_zeros()) as usize);

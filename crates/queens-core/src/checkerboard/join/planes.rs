@@ -3,50 +3,46 @@
 //! A block is 64 vectors of slots. Within each 64-bit lane they form a 64 x 64 bit matrix, and its
 //! transpose has a row for each diagonal. That takes only shifts and masks, in any vector width.
 
+use crate::width::Width;
 use fearless_simd::prelude::*;
 
 /// An unused slot lies on every diagonal, so that every queen attacks it.
 pub(crate) const ABSENT: u64 = !0;
 
-/// The slots of a block, which is also the bits of a vector.
-pub(crate) const fn block_len<S: Simd>() -> usize {
-    64 * S::u64s::LEN
-}
-
-/// Slices a block into `planes`, as far as the first `bytes` bytes of each slot go. The vector
+/// Turns a block into `planes`, as far as the first `bytes` bytes of each slot go. The vector
 /// `slots(b)` becomes bit `b` of each lane.
 #[inline(always)]
-pub(crate) fn slice<S: Simd>(
+pub(crate) fn transpose<S: Width>(
     simd: S,
-    mut slots: impl FnMut(usize) -> S::u64s,
+    mut slots: impl FnMut(usize) -> S::Words,
     bytes: usize,
-    planes: &mut [S::u64s; 64],
+    planes: &mut [S::Words; 64],
 ) {
     for bit in 0..8 {
-        let mut rows = [S::u64s::splat(simd, 0); 8];
+        let mut rows = [S::Words::splat(simd, 0); 8];
         for (byte, row) in rows.iter_mut().enumerate() {
             *row = slots(8 * byte + bit);
         }
-        transpose::<S, 8>(&mut rows);
+        transpose_eight::<S, 8>(&mut rows);
         for (byte, row) in rows.into_iter().enumerate() {
             planes[8 * byte + bit] = row;
         }
     }
     for rows in planes.as_chunks_mut().0.iter_mut().take(bytes) {
-        transpose::<S, 1>(rows);
+        transpose_eight::<S, 1>(rows);
     }
 }
 
 /// Transposes 8 x 8 matrices whose elements are `BITS` wide, by swapping ever smaller quadrants.
 #[inline(always)]
-fn transpose<S: Simd, const BITS: u32>(rows: &mut [S::u64s; 8]) {
+fn transpose_eight<S: Width, const BITS: u32>(rows: &mut [S::Words; 8]) {
     swap_quadrants::<S, BITS, 4>(rows);
     swap_quadrants::<S, BITS, 2>(rows);
     swap_quadrants::<S, BITS, 1>(rows);
 }
 
 #[inline(always)]
-fn swap_quadrants<S: Simd, const BITS: u32, const APART: usize>(rows: &mut [S::u64s; 8]) {
+fn swap_quadrants<S: Width, const BITS: u32, const APART: usize>(rows: &mut [S::Words; 8]) {
     let shift = BITS * APART as u32;
     // `shift` ones, `shift` zeros, and so on.
     let low = u64::MAX / ((1 << shift) + 1);

@@ -1,5 +1,6 @@
 //! From the set bits of many masks to a list of their positions, with no branch on any bit.
 
+use crate::width::Width;
 use fearless_simd::{prelude::*, u16x8};
 
 /// The bits that are listed at a time.
@@ -21,7 +22,7 @@ static OF_BYTE: [[u16; 8]; 256] = {
 };
 
 /// A list of positions below [`ROUND`].
-pub(super) struct Positions<'a, S: Simd> {
+pub(super) struct Positions<'a, S: Width> {
     /// Each byte writes eight positions, however many it has.
     list: &'a mut [u16; ROUND + 8],
     len: usize,
@@ -29,7 +30,7 @@ pub(super) struct Positions<'a, S: Simd> {
     next: u16x8<S>,
 }
 
-impl<'a, S: Simd> Positions<'a, S> {
+impl<'a, S: Width> Positions<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, room: &'a mut Vec<u16>) -> Self {
         room.resize(ROUND + 8, 0);

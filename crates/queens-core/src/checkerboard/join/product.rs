@@ -4,18 +4,19 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::table::{MAX_LANES, Table, lanes};
+use super::table::{MAX_LANES, Table};
 use crate::checkerboard::rule::symmetry::WeightFactors;
+use crate::width::Width;
 
 /// Probing sets or lanes that weigh the same.
-pub(crate) struct Run {
+pub(crate) struct Alike {
     pub places: Range<usize>,
     factors: WeightFactors,
     /// Whether only the first of each two lanes counts.
     is_single: bool,
 }
 
-impl Run {
+impl Alike {
     /// From the factors of each place, and whether it is single. They end at the first that is not counted.
     pub fn all(places: impl Iterator<Item = (Option<WeightFactors>, bool)>) -> Vec<Self> {
         let mut runs: Vec<Self> = Vec::new();
@@ -48,10 +49,10 @@ pub(crate) struct Tile<'a, S> {
 /// The weighted dot product of two tiles. If they are `FOLDED`, an entry is its own count plus that of
 /// the image, in the other lane of its two.
 #[inline(always)]
-pub(crate) fn multiply<S: Simd, const FOLDED: bool>(
+pub(crate) fn multiply<S: Width, const FOLDED: bool>(
     simd: S,
     tiles: [Tile<S>; 2],
-    [sets, lanes]: [&[Run]; 2],
+    [sets, lanes]: [&[Alike]; 2],
     weight: impl Fn(WeightFactors, WeightFactors) -> u32,
 ) -> u128 {
     let exact = |set: usize, lane: usize| {
@@ -84,7 +85,7 @@ pub(crate) fn multiply<S: Simd, const FOLDED: bool>(
 /// A tile has fewer than 2^14 probing sets. Entries that have not spilled are below 2^8, so a lane's
 /// products fit 32 bits. The others are below 2^18, so all products fit 64 bits together.
 #[inline(always)]
-fn lane_sums<S: Simd, const FOLDED: bool>(
+fn lane_sums<S: Width, const FOLDED: bool>(
     simd: S,
     tiles: [Tile<S>; 2],
     sets: Range<usize>,
@@ -101,7 +102,7 @@ fn lane_sums<S: Simd, const FOLDED: bool>(
             // All that the loop over the bytes leaves out.
             let ([a, a_bytes], [b, b_bytes]) =
                 (first.entries::<FOLDED>(a), second.entries::<FOLDED>(b));
-            for lane in 0..lanes::<S>() {
+            for lane in 0..S::LANES {
                 let product =
                     |a: [u32; _], b: [u32; MAX_LANES]| u64::from(a[lane]) * u64::from(b[lane]);
                 sums[lane] += product(a, b) - product(a_bytes, b_bytes);
@@ -109,16 +110,16 @@ fn lane_sums<S: Simd, const FOLDED: bool>(
         }
     }
     // Each takes the lanes that leave one remainder when divided by 4.
-    let [mut zero, mut one, mut two, mut three] = [S::u32s::splat(simd, 0); 4];
+    let [mut zero, mut one, mut two, mut three] = [S::Ints::splat(simd, 0); 4];
     for (&a, &b) in rows {
         let (a, b) = (first.bytes::<FOLDED>(simd, a), second.bytes::<FOLDED>(simd, b));
-        let (even, odd): (S::u32s, S::u32s) = ((a[0] * b[0]).bitcast(), (a[1] * b[1]).bitcast());
+        let (even, odd): (S::Ints, S::Ints) = ((a[0] * b[0]).bitcast(), (a[1] * b[1]).bitcast());
         zero += even & 0xffff;
         one += odd & 0xffff;
         two += even >> 16;
         three += odd >> 16;
     }
-    for (at, sums) in sums[..lanes::<S>()].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+    for (at, sums) in sums[..S::LANES].as_chunks_mut::<4>().0.iter_mut().enumerate() {
         for (sum, narrow) in sums.iter_mut().zip([zero, one, two, three]) {
             *sum += u64::from(narrow[at]);
         }
@@ -126,7 +127,7 @@ fn lane_sums<S: Simd, const FOLDED: bool>(
     Some(sums)
 }
 
-impl<S: Simd> Tile<'_, S> {
+impl<S: Width> Tile<'_, S> {
     #[inline(always)]
     fn has_spilled(self, rows: [u16; 2]) -> bool {
         rows.iter().any(|&row| self.table.spilled(self.first_row + usize::from(row)).is_some())
@@ -134,14 +135,14 @@ impl<S: Simd> Tile<'_, S> {
 
     /// What the bytes bring to the entries of a probing set: in the even lanes, and in the odd ones.
     #[inline(always)]
-    fn bytes<const FOLDED: bool>(self, simd: S, [own, image]: [u16; 2]) -> [S::u16s; 2] {
+    fn bytes<const FOLDED: bool>(self, simd: S, [own, image]: [u16; 2]) -> [S::Shorts; 2] {
         let [own, image] =
             [own, image].map(|row| self.table.bytes(self.first_row + usize::from(row)));
-        let own = S::u16s::from_bytes(S::u8s::from_slice(simd, own));
-        let image = S::u16s::from_bytes(if FOLDED {
-            S::u8s::from_slice(simd, image)
+        let own = S::Shorts::from_bytes(S::Bytes::from_slice(simd, own));
+        let image = S::Shorts::from_bytes(if FOLDED {
+            S::Bytes::from_slice(simd, image)
         } else {
-            S::u8s::splat(simd, 0)
+            S::Bytes::splat(simd, 0)
         });
         [(own & 0xff) + (image >> 8), (own >> 8) + (image & 0xff)]
     }
@@ -153,12 +154,12 @@ impl<S: Simd> Tile<'_, S> {
         for half in 0..=usize::from(FOLDED) {
             let row = self.first_row + usize::from(rows[half]);
             let own = self.table.bytes(row);
-            (0..lanes::<S>()).for_each(|lane| bytes[lane] += u32::from(own[lane ^ half]));
+            (0..S::LANES).for_each(|lane| bytes[lane] += u32::from(own[lane ^ half]));
             if let Some(own) = self.table.spilled(row) {
-                (0..lanes::<S>()).for_each(|lane| spills[lane] += u32::from(own[lane ^ half]));
+                (0..S::LANES).for_each(|lane| spills[lane] += u32::from(own[lane ^ half]));
             }
         }
-        (0..lanes::<S>()).for_each(|lane| spills[lane] += bytes[lane]);
+        (0..S::LANES).for_each(|lane| spills[lane] += bytes[lane]);
         [spills, bytes]
     }
 }
@@ -183,8 +184,8 @@ mod tests {
     impl Vectorised for Tiles<'_> {
         type Output = ();
 
-        fn run<S: Simd>(self, simd: S) {
-            let (mut rng, arena, width) = (Rng::with_seed(1), &mut Arena::default(), lanes::<S>());
+        fn run<S: Width>(self, simd: S) {
+            let (mut rng, arena, width) = (Rng::with_seed(1), &mut Arena::default(), S::LANES);
             let height = self.ranges[0].len();
             let [mut tables] = arena.tables(simd, [[2, height]]);
             let counts = self.ranges.map(|ranges| {
@@ -203,7 +204,7 @@ mod tests {
             let tiles = [0, 1].map(|at| Tile { table: &tables[at], first_row: 0, rows });
             let shape = Parity::Even.sets(Size::new(8).unwrap(), 2).next().unwrap().shape();
             let run = |places| {
-                [Run { places, factors: Symmetry::Even.first_factors(shape), is_single: false }]
+                [Alike { places, factors: Symmetry::Even.first_factors(shape), is_single: false }]
             };
             // A tall tile is tried in one even and one odd lane.
             for lane in (0..width).take(if self.sets > 100 { 2 } else { width }) {
@@ -226,7 +227,7 @@ mod tests {
 
     #[test]
     fn narrow_spilled_and_carried_rows_add_up_in_every_lane() {
-        for kernel in Kernel::available() {
+        for kernel in Kernel::tested() {
             for high in [128, 900, 200_000] {
                 let ranges =
                     [&[0..128, 0..128, 0..high, 0..high][..], &[0..128, 0..high, 0..128, 0..high]];

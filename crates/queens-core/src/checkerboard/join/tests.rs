@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use fearless_simd::Simd;
 
+use super::builder::ProbingSet;
 use super::cells::Cells;
-use super::probes::{Probes, Slice};
-use super::stream::ProbingSet;
-use super::table::{self, Arena, Table};
+use super::probes::{Portion, Probes};
+use super::table::{Arena, Table};
 use super::*;
 use crate::board::{Lines, Size, Square};
 use crate::checkerboard::rule::half::Parity;
 use crate::checkerboard::rule::lattice::Lattice;
 use crate::kernel::{Kernel, Vectorised};
+use crate::width::Width;
 use crate::work::unstoppable;
 
 /// By set, probing cell and sliced cell.
@@ -23,7 +23,6 @@ type Tables = Vec<Vec<Vec<u64>>>;
 type Placements = BTreeMap<Lines, Vec<Vec<Square>>>;
 
 struct Case<'a> {
-    join: Join,
     probes: &'a Probes,
     sets: usize,
     height: usize,
@@ -33,15 +32,15 @@ struct Case<'a> {
 impl Vectorised for Case<'_> {
     type Output = Tables;
 
-    fn run<S: Simd>(self, simd: S) -> Tables {
-        let Self { join, probes, sets, height, cells } = self;
-        let lanes = table::lanes::<S>();
+    fn run<S: Width>(self, simd: S) -> Tables {
+        let Self { probes, sets, height, cells } = self;
+        let lanes = S::LANES;
         let arena = &mut Arena::default();
         let [mut tables] = arena.tables(simd, [[sets, height * cells.len().div_ceil(lanes)]]);
         tables.iter_mut().for_each(|table| (0..777).for_each(|_| table.adder(0).increment(0)));
         let mut slices: Vec<_> = tables.iter_mut().map(Some).collect();
         unstoppable(|on_progress| {
-            Joiner::new(simd).join(join, probes, cells, height, &mut slices, on_progress)
+            Joiner::new(simd).fill(probes, cells, height, &mut slices, on_progress)
         });
         let row = |table: &Table<S>, row: usize| {
             (0..cells.len())
@@ -130,21 +129,24 @@ fn compare(
         xs.iter().map(|xs| x_sets.iter().map(|set| row(xs, set)).collect()).collect();
 
     let lattice = |[rows, columns]: [Parity; 2]| Lattice::new(size, &open, rows, columns);
-    let probes = unstoppable(|on_progress| {
-        Probes::new(&lattice(probing), sets.clone(), &x_sets, false, Slice::WHOLE, on_progress)
-    });
     let mut cells = Cells::default();
-    cells.list(&lattice(sliced), sliced_rows, y_sets.iter().copied(), false);
+    cells.list(&lattice(sliced), sliced_rows, y_sets.iter().copied());
     cells.repeat(copies as usize);
-    for kernel in Kernel::available() {
-        for join in [Join::Dense, Join::Sparse] {
-            let case = Case {
+    for join in [Join::Dense, Join::Sparse] {
+        let probes = unstoppable(|on_progress| {
+            Probes::new(
+                &lattice(probing),
+                sets.clone(),
+                &x_sets,
                 join,
-                probes: &probes,
-                sets: sets.len(),
-                height: x_sets.len(),
-                cells: &cells,
-            };
+                false,
+                Portion::WHOLE,
+                on_progress,
+            )
+        });
+        for kernel in Kernel::tested() {
+            let case =
+                Case { probes: &probes, sets: sets.len(), height: x_sets.len(), cells: &cells };
             assert!(
                 kernel.run(case) == expected,
                 "{join:?} on {kernel}: N = {n}, {probing:?}, {queens:?}"
@@ -195,4 +197,15 @@ fn cells_long_enough_to_wrap_a_spilled_entry_carry() {
         counts().any(|&count| count > 1 << 16)
             && counts().any(|count| (1 << 15..1 << 16).contains(count))
     );
+}
+
+/// Each sliced cell is a single queen, copied until it fills its lanes. A group whose probes all fit her
+/// then has the highest counts that a lane can have.
+#[test]
+fn whole_groups_on_full_lanes_do_not_wrap() {
+    for copies in [40, 64, 128, 255, 256] {
+        let expected = compare(24, [Parity::Even; 2], [4, 1], 24, copies, &mut Rng::with_seed(4));
+        let most = expected.iter().flatten().flatten().max().unwrap();
+        assert!(*most >= stream::MAX_GROUP as u64 * copies);
+    }
 }

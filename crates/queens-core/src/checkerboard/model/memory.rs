@@ -1,7 +1,7 @@
 //! The bytes that a batch holds.
 //!
-//! To fit the numbers again, run the test `memory`, which prints the bytes that real units allocate
-//! beside this model's, and hold the result against the peak of a shard of N = 24.
+//! To fit the numbers again, run the test `memory`, which prints the peaks of real units beside this
+//! model's.
 
 use super::placements::{mean_cell, survivors};
 use super::strategy::Strategy;
@@ -11,36 +11,26 @@ use crate::checkerboard::join::probes::Probes;
 use crate::checkerboard::rule::layer::{Colour, Layer, Rows};
 use crate::work::Area;
 
-/// A probe, with its share of the lists of pairs. The deeper the prefix, the fewer share each list.
-const PROBE: f64 = 4.6;
-const PROBE_A_DEPTH_SQUARED: f64 = 0.08;
+/// A probe of each join, with its share of its group and of the lists of pairs.
+const DENSE_PROBE: f64 = 4.0;
+const SPARSE_PROBE: f64 = 2.5;
 
-/// A sliced placement: in its cell, among the survivors and in the slots.
+/// Each queen of a prefix past the fifth makes the streams shorter, and so a probe this much dearer.
+const DEEP_QUEEN: f64 = 1.5;
+
+/// A sliced placement: in its cell, and among the survivors.
 const SLICED_PLACEMENT: f64 = 32.0;
 
 /// The abundance of the rows that the major colour leaves. They vary less than its own.
 const MINOR_ABUNDANCE: f64 = 1.2;
 
-/// An entry whose row has spilled takes this many bytes more. Every row has, once the mean entry is
+/// A dense entry whose row has spilled takes two bytes more. Every row has, once the mean entry is
 /// modelled to be this high.
-const SPILLED_ENTRY: f64 = 2.3;
 const ALL_SPILL_AT: f64 = 60.0;
 
-/// The model makes the entries of a crowded colour too high, and so its spills.
-const SPARSE_SPILLS: f64 = 0.25;
-
-/// On an odd board it makes the cells too long.
-const ODD_CELLS: f64 = 0.9;
-
-/// The resident memory of probes and spills in a long run, over their bytes: freed ones leave gaps.
-const ALLOCATOR: f64 = 1.2;
-
-/// In its place from N = 29, where the dearest units have more probes than the model gives them.
-const LARGEST_BOARDS: f64 = 1.35;
-
-/// What the allocator may keep beyond that. glibc trims its heap only once up to 64 MB are free.
-const KEPT_SHARE: f64 = 0.6;
-const MOST_KEPT: f64 = 64e6;
+/// The margins for growth and for gaps, on what a thread keeps and on what passes with a batch.
+const KEPT: f64 = 1.35;
+const PASSING: f64 = 1.1;
 
 /// What a batch holds.
 #[derive(Clone, Copy, Default)]
@@ -54,77 +44,76 @@ pub(crate) struct Bytes {
 }
 
 impl Bytes {
-    pub fn of(layer: &Layer, strategy: &Strategy, area: &Area) -> Self {
+    pub fn new(layer: &Layer, strategy: &Strategy, area: &Area) -> Self {
         let rows @ [firsts, _] = layer.rows(area);
         let Some(&first) = firsts.first() else { return Self::default() };
-        let (probing, sliced) = (!strategy.sliced, strategy.sliced);
-        let (Strategy { fold, pools, groups, .. }, size) =
-            (strategy.within(layer, area), layer.size);
+        let Strategy { sliced, fold, joins, pools, chunks, stripe_width } =
+            strategy.within(layer, area);
+        let probing = !sliced;
+        let size = layer.size;
         // The rule of an odd board has left out the images.
         let lanes = layer.columns(sliced, first).len() * [1, fold.images()][size.get() % 2];
-        let band = strategy.band.min(lanes) as f64;
+        let lanes = stripe_width.min(lanes) as f64;
         let heights = Colour::BOTH.map(|colour| {
             let share = layer.queens_on(colour, probing) as f64 / probing.lines(size).max(1) as f64;
             layer.columns(probing, first).len() as f64 * fold.rows_a_set(size, share)
         });
-        let cell = |colour, of| mean_cell(layer, colour, of) * [1.0, ODD_CELLS][size.get() % 2];
-        let abundances = |colour, of| {
-            let abundance = move |of: &Rows| {
-                if colour == Colour::Major { of.abundance } else { MINOR_ABUNDANCE }
-            };
-            rows[layer.meeting(colour, of)].iter().map(abundance)
+        // For each row set, its placements in one cell.
+        let cells = |colour, parity| {
+            let abundance = move |rows: &Rows| [rows.abundance, MINOR_ABUNDANCE][colour];
+            let mean = mean_cell(layer, colour, parity);
+            rows[layer.meeting(colour, parity)].iter().map(move |rows| mean * abundance(rows))
         };
+
         let probes = Colour::BOTH.map(|colour| {
-            let depth = Probes::depth(layer.queens_on(colour, probing)) as f64;
+            let depth = Probes::depth(layer.queens_on(colour, probing));
+            let probe = if joins[colour] == Join::Dense { DENSE_PROBE } else { SPARSE_PROBE };
             let copies = [1, layer.slides_within(area).count()][colour] as f64;
-            let probes = copies
-                * abundances(colour, probing).sum::<f64>()
-                * heights[colour]
-                * cell(colour, probing)
-                / fold.images() as f64;
-            probes * (PROBE + PROBE_A_DEPTH_SQUARED * depth * depth)
+            let probes =
+                cells(colour, probing).sum::<f64>() * heights[colour] / fold.images() as f64;
+            copies * probes * probe * DEEP_QUEEN.powi(depth.saturating_sub(5) as i32)
         });
-        let [major, minor] = Colour::BOTH.map(|colour| {
-            let most = abundances(colour, sliced).fold(0.0, f64::max) * pools[colour] as f64;
-            most.min(abundances(colour, sliced).sum()) * band * cell(colour, sliced)
+        let [major_pool, minor_pool] = Colour::BOTH.map(|colour| {
+            let most = cells(colour, sliced).fold(0.0, f64::max) * pools[colour] as f64;
+            most.min(cells(colour, sliced).sum()) * lanes
         });
-        let [major_sets, minor_sets] = Colour::BOTH.map(|colour| abundances(colour, sliced).len());
-        let kept = major_sets.div_ceil(groups).next_multiple_of(pools[0].max(1)) * minor_sets;
+        let [major_sets, minor_sets] = Colour::BOTH.map(|colour| cells(colour, sliced).len());
+        let kept = major_sets.div_ceil(chunks).next_multiple_of(pools[0].max(1)) * minor_sets;
         let tables =
-            band * (kept as f64 * heights[0] + (major_sets * pools[1]) as f64 * heights[1]);
-        let entry = mean_cell(layer, Colour::Major, probing)
-            * survivors(layer, Colour::Major, sliced, layer.queens_on(Colour::Major, probing));
-        let spills =
-            SPILLED_ENTRY * tables * (entry / fold.images() as f64 / ALL_SPILL_AT).min(1.0);
-        let spills = spills * if strategy.joins[0] == Join::Sparse { SPARSE_SPILLS } else { 1.0 };
-        let probes = if layer.is_fuller(Colour::Major) { probes } else { [probes[1], probes[0]] };
-        Self { tables, pools: major.max(minor) * SLICED_PLACEMENT, spills, probes }
+            lanes * (kept as f64 * heights[0] + (major_sets * pools[1]) as f64 * heights[1]);
+        let fitting =
+            survivors(layer, Colour::Major, sliced, layer.queens_on(Colour::Major, probing));
+        let entry = mean_cell(layer, Colour::Major, probing) * fitting / fold.images() as f64;
+        let spilled = if joins[0] == Join::Dense { (entry / ALL_SPILL_AT).min(1.0) } else { 0.0 };
+        Self {
+            tables,
+            pools: major_pool.max(minor_pool) * SLICED_PLACEMENT,
+            spills: 2.0 * tables * spilled,
+            probes: if layer.is_fuller(Colour::Major) { probes } else { [probes[1], probes[0]] },
+        }
     }
 
-    /// For one of so many slices of the fuller colour's probes.
-    pub fn sliced(self, slices: usize) -> Self {
+    /// For one of so many portions of the fuller colour's probes.
+    pub fn portion(self, portions: usize) -> Self {
         let [fuller, other] = self.probes;
-        Self { probes: [fuller / slices as f64, other], ..self }
+        Self { probes: [fuller / portions as f64, other], ..self }
     }
 
     /// Whether they keep to the budget of a thread. Larger batches share more work.
     pub fn fit(self, size: Size) -> bool {
         let (tables, rest) = match size.get() {
-            ..=24 => (50e6, 120e6),
-            25..=28 => (100e6, 450e6),
-            _ => (200e6, 800e6),
+            ..=24 => (50e6, 100e6),
+            25..=28 => (100e6, 400e6),
+            _ => (120e6, 650e6),
         };
         self.tables <= tables && self.passing() <= rest
     }
 
     /// The most that a thread holds, if it works on all of these.
-    pub fn peak(size: Size, batches: impl Iterator<Item = Self>) -> f64 {
-        let most = |most: [f64; 3], of: Self| {
-            [most[0].max(of.tables), most[1].max(of.pools), most[2].max(of.passing())]
-        };
-        let [tables, pools, passing] = batches.fold([0.0; 3], most);
-        let margin = if size.get() < 29 { ALLOCATOR } else { LARGEST_BOARDS };
-        tables + pools + margin * passing + (KEPT_SHARE * passing).min(MOST_KEPT)
+    pub fn peak(batches: &[Self]) -> f64 {
+        let most = |bytes: fn(Self) -> f64| batches.iter().copied().map(bytes).fold(0.0, f64::max);
+        KEPT * (most(|batch| batch.tables) + most(|batch| batch.pools))
+            + PASSING * most(Self::passing)
     }
 
     fn passing(self) -> f64 {
