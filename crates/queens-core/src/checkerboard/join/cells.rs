@@ -76,7 +76,8 @@ impl Cells {
         };
         let mut rows: Vec<[_; MAX_LINES]> =
             rows.iter().map(|row| std::array::from_fn(|column| square(row, column))).collect();
-        let last_rows = rows.split_off(if rows.len() >= LAST_ROWS {
+        // Only a queen before it rules out an impossible ending.
+        let last_rows = rows.split_off(if rows.len() > LAST_ROWS {
             rows.len() - LAST_ROWS
         } else {
             rows.len()
