@@ -99,7 +99,9 @@ impl Display {
     ) -> io::Result<T> {
         let display = &Mutex::new(self);
         let (working, ended) = mpsc::channel::<()>();
+        let (begins, begun) = mpsc::channel();
         let draw = move || {
+            _ = begins.send(());
             while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
                 display.lock().into_iter().for_each(|mut display| look(&mut display));
             }
@@ -107,6 +109,8 @@ impl Display {
         std::thread::scope(|scope| {
             let _working = working;
             std::thread::Builder::new().spawn_scoped(scope, draw)?;
+            // By now its heap is mapped, so the work sees the same free address space every time.
+            _ = begun.recv();
             Ok(work(display))
         })
     }
