@@ -1,8 +1,8 @@
 //! The options that several commands share.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
@@ -55,7 +55,7 @@ pub struct KernelChoice {
     pub named: std::option::Option<Kernel>,
 }
 
-fn kernel() -> impl TypedValueParser<Value = Option<Kernel>> {
+pub fn kernel() -> impl TypedValueParser<Value = Option<Kernel>> {
     let names = PossibleValuesParser::new(["auto"].into_iter().chain(Kernel::NAMES));
     names.try_map(|name| (name != "auto").then(|| name.parse::<Kernel>()).transpose())
 }
@@ -157,45 +157,52 @@ impl Board {
 /// A plain board or a puzzle, or a range of them.
 #[derive(Args)]
 pub struct Boards {
-    /// The side of the board, from 0 to 32, or a range like 4..12 with both ends included
-    #[arg(allow_negative_numbers = true, required_unless_present = "board")]
-    n: Option<Sizes>,
+    /// The side of the board, from 0 to 32, or several, like 12,14 or 4..12 with both ends
+    #[arg(allow_negative_numbers = true, required_unless_present = "board", value_parser = sizes)]
+    n: Option<Numbers>,
     #[command(flatten)]
     pub choice: PuzzleChoice,
 }
 
 impl Boards {
     pub fn is_range(&self) -> bool {
-        matches!(self.n, Some(Sizes::Range(..)))
+        self.n.as_ref().is_some_and(|sizes| sizes.is_list)
     }
 
     /// At least one, the smallest first.
     pub fn puzzles(&self) -> Outcome<Vec<Puzzle>> {
-        let sides = match self.n {
-            None => vec![None],
-            Some(Sizes::One(n)) => vec![Some(n)],
-            Some(Sizes::Range(first, last)) => (first..=last).map(Some).collect(),
-        };
+        let sides = self
+            .n
+            .as_ref()
+            .map_or(vec![None], |sizes| sizes.all.iter().copied().map(Some).collect());
         sides.into_iter().map(|n| self.choice.puzzle(n)).collect()
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Sizes {
-    One(usize),
-    Range(usize, usize),
+/// Some numbers, as `12,14` or `1..8` or both give them.
+#[derive(Clone)]
+pub struct Numbers {
+    /// Each once, the least first.
+    pub all: Vec<usize>,
+    is_list: bool,
 }
 
-impl FromStr for Sizes {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> anyhow::Result<Self> {
-        let Some((first, last)) = text.split_once("..") else {
-            return Ok(Self::One(side(text)?));
-        };
-        let first = side(first)?;
-        let last = side(last.strip_prefix('=').unwrap_or(last))?;
+fn numbers(text: &str, number: impl Fn(&str) -> anyhow::Result<usize>) -> anyhow::Result<Numbers> {
+    let mut all = BTreeSet::new();
+    for item in text.split(',') {
+        let (first, last) = item.split_once("..").unwrap_or((item, item));
+        let first = number(first)?;
+        let last = number(last.strip_prefix('=').unwrap_or(last))?;
         anyhow::ensure!(first <= last, "the range runs backwards; write {last}..{first}");
-        Ok(Self::Range(first, last))
+        all.extend(first..=last);
     }
+    Ok(Numbers { all: all.into_iter().collect(), is_list: text.contains([',', '.']) })
+}
+
+pub fn sizes(text: &str) -> anyhow::Result<Numbers> {
+    numbers(text, |text| Ok(side(text)?))
+}
+
+pub fn thread_counts(text: &str) -> anyhow::Result<Numbers> {
+    numbers(text, |text| Ok(at_least_one::<MAX_THREADS>(text).map_err(anyhow::Error::msg)?.get()))
 }

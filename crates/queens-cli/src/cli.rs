@@ -4,9 +4,9 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::args::Sizes;
+use crate::args::sizes;
 use crate::commands::{
-    audit, check, compare, count, estimate, list, manual, merge, slurm, solve, status,
+    audit, bench, check, compare, count, estimate, list, manual, merge, slurm, solve, status,
 };
 use crate::failure::Outcome;
 use crate::output;
@@ -40,6 +40,8 @@ enum Command {
     Count(count::Args),
     /// Time serial against parallel runs
     Compare(compare::Args),
+    /// Score this machine, on one core and on all
+    Bench(bench::Args),
     /// Estimate the time and the memory of a count
     Estimate(estimate::Args),
     /// Print the solutions, in lexicographic order
@@ -70,7 +72,7 @@ impl Cli {
     pub fn from_env() -> Self {
         Self::try_parse().unwrap_or_else(|mut error| {
             if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
-                && word.parse::<Sizes>().is_ok()
+                && sizes(word).is_ok()
             {
                 let tip = format!("type `queens count {word}` to count the solutions, or `queens list N` to see them");
                 error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
@@ -86,6 +88,7 @@ impl Cli {
         match self.command {
             Command::Count(args) => args.run(show),
             Command::Compare(args) => args.run(show),
+            Command::Bench(args) => args.run(show),
             Command::Estimate(args) => args.run(show),
             Command::List(args) => args.run(show),
             Command::Solve(args) => args.run(show),

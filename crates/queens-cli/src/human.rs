@@ -66,6 +66,16 @@ pub fn ranges(numbers: &[usize]) -> String {
     numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
 }
 
+/// A text from a file, with nothing that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// A paragraph in lines of at most 80 columns, each with its ending.
+pub fn wrapped(text: &str) -> String {
+    textwrap::fill(&printable(text), 80) + "\n"
+}
+
 /// A word that a POSIX shell reads back as this text.
 pub fn quoted(text: &str) -> String {
     shlex::try_quote(text).expect("arguments and paths hold no NUL").into()

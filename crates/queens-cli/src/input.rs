@@ -10,12 +10,15 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use queens_core::Puzzle;
 use queens_core::text::{Found, MAX_QUEENS, Reader};
 use queens_par::driver::memory;
+use serde::de::DeserializeOwned;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, warning};
 
 /// Far more than a puzzle takes in any layout.
 const MAX_PUZZLE_BYTES: u64 = 1 << 20;
+
+const MAX_RESULTS_BYTES: u64 = 1 << 24;
 
 /// A line that goes on for this long with no queen and no number holds no board.
 const LONG_LINE: usize = 1 << 16;
@@ -51,6 +54,29 @@ pub fn puzzle(path: &Path) -> Outcome<Puzzle> {
     })?;
     explain(&puzzle);
     Ok(puzzle)
+}
+
+/// Reads the results that a command has saved, as JSON or as CSV.
+pub fn results<T: DeserializeOwned>(path: &Path) -> Outcome<Vec<T>> {
+    read(path, |file| {
+        let text = io::read_to_string(file.take(MAX_RESULTS_BYTES + 1))?;
+        ensure!(
+            text.len() as u64 <= MAX_RESULTS_BYTES,
+            "it is over the limit of 16 MiB for results"
+        );
+        let text = text.trim_start();
+        let results: anyhow::Result<Vec<T>> = if text.starts_with('{') {
+            serde_json::Deserializer::from_str(text).into_iter().map(|result| Ok(result?)).collect()
+        } else {
+            csv::Reader::from_reader(text.as_bytes())
+                .deserialize()
+                .map(|result| Ok(result?))
+                .collect()
+        };
+        let results = results.context("it is not what this command saves")?;
+        ensure!(!results.is_empty(), "it holds no result");
+        Ok(results)
+    })
 }
 
 /// Says why a puzzle has no solution, if that is plain.

@@ -7,6 +7,7 @@ mod draw;
 mod failure;
 mod human;
 mod input;
+mod machine;
 mod output;
 mod progress;
 mod saved;

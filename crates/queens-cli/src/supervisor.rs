@@ -52,10 +52,22 @@ impl Supervisor {
         work: impl FnOnce() -> T,
         extent: impl Fn() -> Option<Extent> + Send,
     ) -> Outcome<T> {
+        self.run_or(&|| {}, label, work, extent)
+    }
+
+    /// The same, but there is something to `save` before the process ends.
+    pub fn run_or<T>(
+        &self,
+        save: &(dyn Fn() + Sync),
+        label: impl Into<String>,
+        work: impl FnOnce() -> T,
+        extent: impl Fn() -> Option<Extent> + Send,
+    ) -> Outcome<T> {
         let look = move |display: &mut Display| match self.check() {
             Ok(()) => display.update(extent(), &[]),
             Err(signal) => {
                 display.clear();
+                save();
                 std::process::exit(signal.report().into());
             }
         };

@@ -2,14 +2,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
 use queens_core::plan::{Helpers, Rule};
 use queens_core::{Kernel, Method, Plan, Problem, Stopped};
 
 use crate::driver::job::{Job, Total};
 use crate::driver::pool::{Pool, Threads};
-use crate::driver::recorder::Recorder;
+use crate::driver::recorder::{Recorder, cpu_clock};
 use crate::driver::{Progress, memory};
 use crate::error::Error;
 use crate::event::Event;
@@ -186,8 +185,9 @@ impl Helpers for Planners<'_> {
         work: impl Fn(&T) -> U + Sync,
     ) -> Result<Vec<U>, Stopped> {
         let timed = |number: usize| {
-            let started = Instant::now();
-            Ok((work(&items[number]), started.elapsed().as_secs_f64()))
+            let clock = || self.recorder.map_or(0.0, |_| cpu_clock());
+            let started = clock();
+            Ok((work(&items[number]), clock() - started))
         };
         let (results, seconds) =
             self.pool.map(items.len(), &self.progress, timed)?.into_iter().unzip();

@@ -17,7 +17,7 @@ struct Spawned<'a> {
 
 impl Timeline {
     /// What so many threads would do, from some runs of one count on one thread. Each step, the
-    /// start-up and the winding up take their median time.
+    /// start-up and the winding up take their median CPU time.
     ///
     /// It leaves out the time to start more threads, and all that makes them slow each other: shared
     /// caches, memory bandwidth and lower clocks.
@@ -33,12 +33,12 @@ impl Timeline {
         };
         // A step takes the time until the next, so that the handing over between them is counted.
         let step = |run: &Self, at: usize| {
-            run.blocks.get(at + 1).map_or(run.blocks[at].during[1], |next| next.during[0])
-                - run.blocks[at].during[0]
+            run.blocks.get(at + 1).map_or(run.blocks[at].cpu[1], |next| next.cpu[0])
+                - run.blocks[at].cpu[0]
         };
-        let timed = |(at, block): (usize, &Block)| Block {
-            during: [0.0, median(&|run| step(run, at))],
-            ..*block
+        let timed = |(at, block): (usize, &Block)| {
+            let during = [0.0, median(&|run| step(run, at))];
+            Block { during, cpu: [0.0, median(&|run| run.blocks[at].cpu_seconds())], ..*block }
         };
         let steps: Vec<_> = runs[0].blocks.iter().enumerate().map(timed).collect();
         let saved = |run: &Self| -> f64 {
@@ -48,16 +48,24 @@ impl Timeline {
             };
             run.planning.iter().map(shared).sum()
         };
-        let start_up = median(&|run| run.start_up() - saved(run));
+        let start_up = median(&|run| {
+            run.blocks.first().map_or(run.cpu[1], |first| first.cpu[0]) - run.cpu[0] - saved(run)
+        });
 
         let mut blocks = replay(&steps, start_up, threads);
         blocks.sort_by_key(|block| (block.unit, block.step));
-        let end = |blocks: &[Block], start_up| {
-            blocks.iter().map(|block| block.during[1]).fold(start_up, f64::max)
-        };
-        let winding_up = median(&|run| run.seconds - end(&run.blocks, run.start_up()));
-        let seconds = end(&blocks, start_up) + winding_up;
-        Self { threads, seconds, blocks, units: runs[0].units.clone(), planning: Vec::new() }
+        let winding_up =
+            median(&|run| run.blocks.last().map_or(0.0, |last| run.cpu[1] - last.cpu[1]));
+        let seconds =
+            blocks.iter().map(|block| block.during[1]).fold(start_up, f64::max) + winding_up;
+        Self {
+            threads,
+            seconds,
+            blocks,
+            units: runs[0].units.clone(),
+            planning: Vec::new(),
+            cpu: [0.0; 2],
+        }
     }
 }
 
@@ -69,20 +77,23 @@ fn replay(steps: &[Block], start_up: f64, threads: usize) -> Vec<Block> {
     let mut free: BinaryHeap<_> =
         (0..threads).map(|at| Reverse((start_up.to_bits(), at))).collect();
     let mut rng = fastrand::Rng::with_seed(0);
+    // The threads that may have tasks, and those that sleep until there are more.
+    let mut owners = Vec::new();
+    let mut asleep = Vec::new();
     let mut blocks = Vec::new();
-    while let Some(Reverse((clock, thread))) = free.pop() {
-        let clock = f64::from_bits(clock);
+    while let Some(Reverse((bits, thread))) = free.pop() {
+        let clock = f64::from_bits(bits);
         let has_task = |tasks: &Spawned| {
             !tasks.batches.is_empty() || (!tasks.bands.is_empty() && tasks.ready <= clock)
         };
         if !has_task(&spawned[thread]) {
             spawned[thread].batches = units.next().unwrap_or_default();
         }
-        let first = rng.usize(..threads);
-        let mut owners = [thread].into_iter().chain(first..threads).chain(0..first);
-        let Some(owner) = owners.find(|&owner| has_task(&spawned[owner])) else {
-            let waiting = spawned.iter().filter(|tasks| !tasks.bands.is_empty());
-            free.extend(waiting.map(|tasks| Reverse((tasks.ready.to_bits(), thread))).max());
+        owners.retain(|&owner| owner != thread && has_task(&spawned[owner]));
+        let stolen = || rng.choice(&owners).copied();
+        let Some(owner) = Some(thread).filter(|_| has_task(&spawned[thread])).or_else(stolen)
+        else {
+            asleep.push(thread);
             continue;
         };
         let Spawned { batches, bands, .. } = &mut spawned[owner];
@@ -95,6 +106,12 @@ fn replay(steps: &[Block], start_up: f64, threads: usize) -> Vec<Block> {
             spawned[thread] = Spawned { batches, bands, ready: clock + step.seconds() };
             step
         };
+        if has_task(&spawned[thread]) {
+            owners.push(thread);
+        }
+        if !owners.is_empty() {
+            free.extend(asleep.pop().map(|woken| Reverse((bits, woken))));
+        }
         let end = clock + step.seconds();
         blocks.push(Block { thread, during: [clock, end], ..*step });
         free.push(Reverse((end.to_bits(), thread)));
@@ -113,6 +130,7 @@ fn idle_threads_take_bands_once_they_are_prepared() {
         thread: 0,
         unit,
         during: [0.0, end],
+        cpu: [0.0, end],
         step: Step { batch: 0, band },
     };
     let steps: Vec<_> = steps.map(block).collect();

@@ -21,7 +21,7 @@ use queens_core::{Count, Kernel, Method, Problem, Square, Unit};
 
 use crate::counter::Counter;
 pub use crate::driver::recorder::Block;
-use crate::driver::recorder::Recorder;
+use crate::driver::recorder::{Recorder, cpu_clock};
 use crate::error::Error;
 
 /// How finely a search is cut for the threads.
@@ -58,6 +58,8 @@ pub struct Timeline {
     pub units: Vec<Kind>,
     /// For each round of planning that threads can share, the seconds of its pieces.
     pub(crate) planning: Vec<Vec<f64>>,
+    /// The CPU clock of the caller at its start and its end.
+    pub(crate) cpu: [f64; 2],
 }
 
 impl Timeline {
@@ -74,6 +76,7 @@ impl Timeline {
             blocks: Vec::new().into(),
             planning: Vec::new().into(),
         };
+        let cpu_at_start = cpu_clock();
         // Left to itself, a puzzle is searched from its tightest line.
         let by_first_row =
             problem.by_first_row || (split == Split::FirstRow && !problem.puzzle.is_plain());
@@ -89,6 +92,7 @@ impl Timeline {
         }
         let count = job.solve(&queue, None, Some(&recorder), |_| {})?.0.count()?;
         let seconds = recorder.started.elapsed().as_secs_f64();
+        let cpu = [cpu_at_start, cpu_clock()];
 
         let kind = |unit: &Unit| match (plan.task(&unit.part), &unit.part) {
             (Some(column), _) => Kind::Column(column),
@@ -100,7 +104,7 @@ impl Timeline {
         let mut blocks = recorder.blocks.into_inner().unwrap_or_default();
         blocks.sort_by_key(|block| (block.unit, block.step));
         let planning = recorder.planning.into_inner().unwrap_or_default();
-        Ok((count, Self { threads: threads.get(), seconds, blocks, units, planning }))
+        Ok((count, Self { threads: threads.get(), seconds, blocks, units, planning, cpu }))
     }
 
     /// The seconds before any thread has work: planning, and starting the threads.
@@ -108,23 +112,39 @@ impl Timeline {
         self.blocks.iter().map(|block| block.during[0]).fold(self.seconds, f64::min)
     }
 
-    /// The seconds of work, summed over the threads.
+    /// The CPU seconds of work, summed over the threads.
     pub fn busy(&self) -> f64 {
-        self.blocks.iter().map(Block::seconds).sum()
+        self.blocks.iter().map(Block::cpu_seconds).sum()
     }
 
     /// The share of all threads' time in which they had no work, after the start-up.
     pub fn idle_share(&self) -> f64 {
-        ((self.seconds - self.start_up() - self.busy() / self.threads as f64) / self.seconds)
-            .max(0.0)
+        let working = self.blocks.iter().map(Block::seconds).sum::<f64>() / self.threads as f64;
+        ((self.seconds - self.start_up() - working) / self.seconds).max(0.0)
     }
 
-    /// The seconds of work in the longest unit.
+    /// The share of the time in which a thread had work and one of so many cores, but another program ran.
+    pub fn stolen_share(&self, cores: usize) -> f64 {
+        let mut changes: Vec<_> = self
+            .blocks
+            .iter()
+            .flat_map(|block| block.during.into_iter().zip([1.0, -1.0]))
+            .collect();
+        changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let cores = cores.min(self.threads) as f64;
+        let mut working = 0.0;
+        let mut due = 0.0;
+        for [(from, change), (to, _)] in changes.array_windows() {
+            working += change;
+            due += (to - from) * cores.min(working);
+        }
+        ((due - self.busy()) / cores / self.seconds).max(0.0)
+    }
+
+    /// The CPU seconds of the longest unit.
     pub fn longest_unit(&self) -> f64 {
-        self.blocks
-            .chunk_by(|a, b| a.unit == b.unit)
-            .map(|unit| unit.iter().map(Block::seconds).sum())
-            .fold(0.0, f64::max)
+        let units = self.blocks.chunk_by(|a, b| a.unit == b.unit);
+        units.map(|unit| unit.iter().map(Block::cpu_seconds).sum()).fold(0.0, f64::max)
     }
 
     /// When each first-row column is merged: once it and all before it are done.

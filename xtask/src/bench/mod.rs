@@ -1,10 +1,7 @@
 mod against;
 
-use std::path::Path;
-
 use anyhow::Context;
 use clap::Args;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use xshell::{Shell, cmd};
 
 /// The name and the arguments of each comparison. They take about two minutes in all on two cores.
@@ -36,14 +33,14 @@ impl Bench {
     pub fn run(self, sh: &Shell) -> anyhow::Result<()> {
         let queens = crate::release_binary(sh)?;
         let folder = sh.create_dir(crate::in_target(sh, "bench"))?;
-        let machine = machine(sh, &queens)?;
+        let scores = cmd!(sh, "{queens} bench").read()?;
+        println!("{scores}");
         if let Some(revision) = &self.against {
-            println!("{machine}");
             return against::run(sh, &queens, &folder, revision, self.seed, &self.only);
         }
         cmd!(sh, "cargo bench --locked --package queens-benches").run()?;
 
-        let mut tables = machine;
+        let mut tables = format!("```text\n{scores}\n```\n");
         for (name, arguments) in CASES {
             let (arguments, [csv, markdown, chart]) = (
                 arguments.split(' '),
@@ -77,18 +74,4 @@ impl Bench {
         }
         Ok(())
     }
-}
-
-/// The CPU, the cores that this process may use, and the kernel.
-fn machine(sh: &Shell, queens: &Path) -> anyhow::Result<String> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()))?;
-    let cpu = system.cpus().first().map_or("An unknown CPU", |cpu| cpu.brand().trim());
-    let count: serde_json::Value =
-        serde_json::from_str(&cmd!(sh, "{queens} count 8 --json --quiet").read()?)?;
-    let (cores, kernel) = (
-        std::thread::available_parallelism()?,
-        count["kernel"].as_str().context("no kernel is named")?,
-    );
-    Ok(format!("{cpu}, {cores} of its cores, {kernel} kernel.\n"))
 }

@@ -1,6 +1,7 @@
 //! One module for each command: its arguments, what it does with them, and its report.
 
 pub mod audit;
+pub mod bench;
 pub mod check;
 pub mod compare;
 pub mod count;

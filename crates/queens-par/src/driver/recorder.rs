@@ -20,10 +20,16 @@ pub struct Block {
     pub unit: usize,
     /// The seconds from the start of the count to its start, and to its end.
     pub during: [f64; 2],
+    /// The CPU clock of its thread at those two moments, in seconds.
+    pub(crate) cpu: [f64; 2],
     pub(crate) step: Step,
 }
 
 impl Block {
+    pub(crate) fn cpu_seconds(&self) -> f64 {
+        self.cpu[1] - self.cpu[0]
+    }
+
     pub(crate) fn seconds(&self) -> f64 {
         self.during[1] - self.during[0]
     }
@@ -38,14 +44,27 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn note_step(&self, thread: usize, unit: usize, step: Step, started: Instant) {
+    pub fn note_step(
+        &self,
+        thread: usize,
+        unit: usize,
+        step: Step,
+        (started, cpu): (Instant, f64),
+    ) {
+        let cpu = [cpu, cpu_clock()];
         let during =
             [started - self.started, self.started.elapsed()].map(|time| time.as_secs_f64());
         self.blocks.lock().expect("nothing panics while it is held").push(Block {
             thread,
             unit,
             during,
+            cpu,
             step,
         });
     }
+}
+
+/// The CPU time of this thread, in seconds.
+pub fn cpu_clock() -> f64 {
+    cpu_time::ThreadTime::now().as_duration().as_secs_f64()
 }

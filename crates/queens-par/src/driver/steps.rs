@@ -15,7 +15,7 @@ use rayon::Scope;
 
 use super::listener::Listener;
 use super::progress::Progress;
-use super::recorder::{Recorder, Step};
+use super::recorder::{Recorder, Step, cpu_clock};
 use crate::event::Solved;
 
 /// The bundles of one placement, each with the place of its first unit in the queue.
@@ -136,7 +136,7 @@ impl<'a> Steps<'a, '_> {
         let is_listening = self.listener.is_here();
         let mut calls = 0u32;
         let mut listening = Duration::ZERO;
-        let started = self.recorder.map(|_| Instant::now());
+        let started = self.recorder.map(|_| (Instant::now(), cpu_clock()));
         // The clock takes a microsecond, and backtracking has nothing to prepare.
         let cpu = (step.band.is_some() || self.method != Method::Backtrack).then(ThreadTime::now);
         let result = work(&mut solver, &mut |share| {

@@ -2,30 +2,39 @@
 //! `chart` and as a `timeline`.
 
 mod chart;
+mod exports;
+mod program;
 mod report;
 mod row;
+pub mod sample;
 mod svg;
 mod timeline;
-mod trial;
+pub mod trial;
 
-use std::fs::File;
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
 use clap::ValueEnum;
-use queens_core::{Method, Problem};
+use queens_core::{Kernel, Method, Problem};
 use queens_par::timeline::Split;
-use same_file::Handle;
 
-use crate::args::{Boards, KernelChoice, MAX_THREADS, MethodChoice, Threads, at_least_one};
+use crate::args::{
+    Boards, KernelChoice, MethodChoice, Numbers, Threads, at_least_one, kernel, thread_counts,
+};
 use crate::failure::{Failure, Outcome};
+use crate::human::{printable, wrapped};
+use crate::input;
+use crate::machine::Machine;
 use crate::output::{self, warning};
 use crate::progress::Show;
 use crate::setup::How;
 use crate::supervisor::Supervisor;
-use report::Report;
-use trial::Trial;
+use exports::Exports;
+use program::Program;
+use report::{Report, Table};
+use row::Row;
+use trial::{Trial, Way};
 
 /// Above this, backtracking takes too long to be compared unasked.
 const BOTH_METHODS_UP_TO: usize = 16;
@@ -34,24 +43,32 @@ const BOTH_METHODS_UP_TO: usize = 16;
 #[command(after_help = "Examples:
   queens compare 16
   queens compare 15 --method backtrack --forecast 8 --timeline
-  queens compare 18..20 --forecast 16,64,192 --export-svg speedup.svg")]
+  queens compare 18..20 --forecast 16,64,192 --export-svg speedup.svg
+  queens compare 14 --program './solver {n} {threads}'")]
 pub struct Args {
     #[command(flatten)]
     boards: Boards,
     /// Only this method [default: both up to N = 16, and else the faster]
     #[arg(long)]
     method: Option<MethodChoice>,
-    #[command(flatten)]
-    kernel: KernelChoice,
-    /// The thread counts, like 1,2,4 [default: 1, 2, 4 ... all cores]
-    #[arg(short, long, value_name = "T", value_delimiter = ',', value_parser = at_least_one::<MAX_THREADS>)]
-    threads: Vec<NonZeroUsize>,
+    /// The instruction sets, like avx2,portable
+    #[arg(long, value_delimiter = ',', default_value = "auto", value_parser = kernel())]
+    kernel: Vec<std::option::Option<Kernel>>,
+    /// The thread counts, like 1,2,4 or 1..8 [default: 1, 2, 4 ... all cores]
+    #[arg(short, long, value_name = "T", value_parser = thread_counts)]
+    threads: Vec<Numbers>,
     /// Only this cut of the backtracking search [default: both]
     #[arg(long)]
     split: Option<SplitChoice>,
     /// Also replay the measured work on these thread counts, like 16,64,192
-    #[arg(long, value_name = "T", value_delimiter = ',', value_parser = at_least_one::<MAX_THREADS>)]
-    forecast: Vec<NonZeroUsize>,
+    #[arg(long, value_name = "T", value_parser = thread_counts)]
+    forecast: Vec<Numbers>,
+    /// Also time this command, with {n} and {threads} filled in; it must print the count
+    #[arg(long, value_name = "COMMAND")]
+    program: Vec<Program>,
+    /// Also show the rows that --json or --export-csv has saved; repeat it for more
+    #[arg(long, value_name = "FILE")]
+    with: Vec<PathBuf>,
     /// How often each row is timed [default: 3, and more on a small board until it is steady]
     #[arg(long, value_name = "R", value_parser = at_least_one::<1000>)]
     runs: Option<NonZeroUsize>,
@@ -61,21 +78,9 @@ pub struct Args {
     /// Print one JSON object for each row
     #[arg(long)]
     json: bool,
-    /// Save the rows as CSV
-    #[arg(long, value_name = "FILE")]
-    export_csv: Option<PathBuf>,
-    /// Save the table as Markdown
-    #[arg(long, value_name = "FILE")]
-    export_markdown: Option<PathBuf>,
-    /// Save a chart of speed-up against threads
-    #[arg(long, value_name = "FILE")]
-    export_svg: Option<PathBuf>,
-    /// Save the timelines as SVG
-    #[arg(long, value_name = "FILE")]
-    export_timeline: Option<PathBuf>,
+    #[command(flatten)]
+    exports: Exports,
 }
-
-type Export = fn(&Report) -> String;
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
 enum SplitChoice {
@@ -87,47 +92,79 @@ enum SplitChoice {
 
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        let (supervisor, puzzles) = (Supervisor::new(show)?, self.boards.puzzles()?);
-        let boards = puzzles
-            .into_iter()
-            .map(|puzzle| self.trials(&puzzle.into(), &supervisor))
-            .collect::<Outcome<Vec<_>>>()?;
-        let exports: [(_, Export); _] = [
-            (&self.export_csv, Report::csv),
-            (&self.export_markdown, Report::markdown),
-            (&self.export_svg, |report| chart::draw(report.rows())),
-            (&self.export_timeline, |report| timeline::svg(&report.timelines())),
-        ];
-        let exports = exports.iter().filter_map(|(file, text)| Some((file.as_ref()?, text)));
-        let unwritable = |file: &PathBuf| format!("cannot write {}", file.display());
-        let mut taken = Vec::from_iter(self.boards.choice.board.as_deref().and_then(identity));
-        for (file, _) in exports.clone() {
-            claim(file, &mut taken).with_context(|| unwritable(file)).map_err(Failure::Refused)?;
+        if self.exports.printed() + usize::from(self.json) > 1 {
+            return Err(Failure::refused(
+                "standard output can take only one of --json and the exports",
+            ));
         }
+        let mut saved = Vec::new();
+        for file in &self.with {
+            saved.extend(saved_rows(file)?);
+        }
+        let supervisor = Supervisor::new(show)?;
+        let boards = self
+            .boards
+            .puzzles()?
+            .into_iter()
+            .map(|puzzle| self.trials(&puzzle.into(), &supervisor));
+        let boards = boards.collect::<Outcome<Vec<_>>>()?;
+        self.exports.check(self.boards.choice.board.iter().chain(&self.with))?;
 
         let mut report = Report::default();
-        for mut trials in boards {
-            trial::time_in_turn(&mut trials, self.runs, &supervisor)?;
-            let (is_first, table) =
-                (report.tables.is_empty(), report::Table::new(&trials, &self.forecast));
-            if self.json {
-                table.rows.iter().try_for_each(|row| output::line(serde_json::to_string(row)?))?;
-            } else {
-                output::write(format!("{}{table}", if is_first { "" } else { "\n" }).as_bytes())?;
-            }
-            report.tables.push(table);
-        }
+        let ended = self.measure(boards, saved, &mut report, &supervisor);
+        self.exports.write(&report)?;
+        ended?;
+        let notes: String = report.notes().iter().map(|note| wrapped(note)).collect();
+        self.show(if self.json && !report.rows().any(|row| row.busy) { "" } else { &notes })?;
         for row in report.timelines().into_iter().filter(|_| self.timeline) {
-            if self.json {
-                warning!("\n{}", timeline::text(row, false))
-            } else {
-                output::line(format!("\n{}", timeline::text(row, true)))?
-            }
+            self.show(&format!("\n{}\n", timeline::text(row, self.prints_text())))?;
         }
-        for (file, text) in exports {
-            std::fs::write(file, text(&report)).with_context(|| unwritable(file))?;
+        report.tables.iter().try_for_each(Table::outcome)
+    }
+
+    /// Adds table after table to the report, and shows each.
+    fn measure(
+        &self,
+        boards: Vec<Vec<Trial>>,
+        mut saved: Vec<Row>,
+        report: &mut Report,
+        supervisor: &Supervisor,
+    ) -> Outcome {
+        let machine = Machine::here();
+        for mut trials in boards {
+            let save = || self.exports.write(report).unwrap_or_else(|error| warning!("{error:#}"));
+            trial::time_in_turn(&mut trials, self.runs, supervisor, &save)?;
+            let mut table = Table::new(&trials, &joined(&self.forecast), &machine);
+            table.take(&mut saved);
+            self.add(table, report)?;
         }
-        report.tables.iter().try_for_each(report::Table::outcome)
+        while !saved.is_empty() {
+            self.add(Table::of_saved(&mut saved), report)?;
+        }
+        Ok(())
+    }
+
+    fn add(&self, table: Table, report: &mut Report) -> anyhow::Result<()> {
+        if self.json {
+            table.rows.iter().try_for_each(|row| output::line(serde_json::to_string(row)?))?;
+        } else {
+            self.show(&table.to_string())?;
+        }
+        report.tables.push(table);
+        Ok(())
+    }
+
+    fn prints_text(&self) -> bool {
+        !self.json && self.exports.printed() == 0
+    }
+
+    /// Text goes to standard error if standard output carries data.
+    fn show(&self, text: &str) -> anyhow::Result<()> {
+        if self.prints_text() {
+            return output::write(text.as_bytes());
+        }
+        text.lines().for_each(|line| warning!("{line}"));
+        Ok(())
     }
 
     /// What is timed for one board.
@@ -142,22 +179,21 @@ impl Args {
             (None, _) if is_small => vec![MethodChoice::Backtrack, MethodChoice::Checkerboard],
             (method, _) => vec![method.unwrap_or(MethodChoice::Auto)],
         };
+        let asked: Vec<_> =
+            joined(&self.threads).into_iter().filter_map(NonZeroUsize::new).collect();
         let mut trials = Vec::new();
-        for method in methods {
-            let threads = Threads { asked: self.threads.iter().copied().max(), most: None };
-            let job = How { method, rule: None, kernel: self.kernel, threads }.job(
-                problem.clone(),
-                |counter| counter,
-                supervisor,
-            )?;
-            let doublings = (0..)
-                .filter_map(|power| NonZeroUsize::new(1 << power))
-                .take_while(|&threads| threads < job.threads());
-            let counts: Vec<_> = if self.threads.is_empty() {
-                doublings.chain([job.threads()]).collect()
-            } else {
-                self.threads.clone()
-            };
+        let mut last = None;
+        for (method, &named) in methods
+            .into_iter()
+            .flat_map(|method| self.kernel.iter().map(move |named| (method, named)))
+        {
+            let threads = Threads { asked: asked.last().copied(), most: None };
+            let how = How { method, rule: None, kernel: KernelChoice { named }, threads };
+            let job = how.job(problem.clone(), |counter| counter, supervisor)?;
+            let doublings = (0..).filter_map(|power| NonZeroUsize::new(1 << power));
+            let doublings =
+                doublings.take_while(|&threads| threads < job.threads()).chain([job.threads()]);
+            let counts = if asked.is_empty() { doublings.collect() } else { asked.clone() };
             let serial = Trial::serial(problem, job.plan.method(), job.kernel);
             let splits = match (serial.method, self.split) {
                 (Method::Checkerboard, _) | (_, Some(SplitChoice::Units)) => &[Split::Units][..],
@@ -166,42 +202,43 @@ impl Args {
             };
             trials.push(serial.clone());
             for &split in splits {
-                trials.extend(
-                    counts.iter().map(|&threads| Trial {
-                        parallel: Some((split, threads)),
-                        ..serial.clone()
-                    }),
-                );
+                let alone = Trial { way: Way::Parallel(split), ..serial.clone() };
+                trials.extend(counts.iter().map(|&threads| Trial { threads, ..alone.clone() }));
                 // A forecast replays the work of one thread.
                 if !self.forecast.is_empty() && !counts.contains(&NonZeroUsize::MIN) {
-                    trials.push(Trial {
-                        parallel: Some((split, NonZeroUsize::MIN)),
-                        is_shown: false,
-                        ..serial.clone()
-                    });
+                    trials.push(Trial { is_shown: false, ..alone });
                 }
             }
+            last = Some((serial, counts));
+        }
+        let (serial, counts) = last.expect("there is a method and a kernel");
+        for program in &self.program {
+            let counts = if program.takes_threads() { &counts[..] } else { &[NonZeroUsize::MIN] };
+            let way = Way::Program(program.clone());
+            trials.extend(counts.iter().map(|&threads| Trial {
+                way: way.clone(),
+                threads,
+                ..serial.clone()
+            }));
         }
         Ok(trials)
     }
 }
 
-/// What tells a plain file from others, whatever its name.
-fn identity(file: &Path) -> Option<Handle> {
-    if file == "-" {
-        Handle::stdin().ok()
-    } else {
-        file.is_file().then(|| Handle::from_path(file).ok())?
-    }
+/// The numbers of an option that may be repeated, each once and in order.
+fn joined(lists: &[Numbers]) -> Vec<usize> {
+    BTreeSet::from_iter(lists.iter().flat_map(|list| list.all.clone())).into_iter().collect()
 }
 
-/// Makes sure that an export can be written, and overwrites neither saved work nor a file that is `taken`.
-fn claim(file: &Path, taken: &mut Vec<Handle>) -> anyhow::Result<()> {
-    ensure!(!queens_par::saved::is_checkpoint(file), "it is a checkpoint");
-    File::options().append(true).create(true).open(file)?;
-    if let Some(identity) = identity(&Path::new(".").join(file)) {
-        ensure!(!taken.contains(&identity), "it is the puzzle, or another export");
-        taken.push(identity);
+fn saved_rows(file: &Path) -> Outcome<Vec<Row>> {
+    let name = printable(&input::name(file));
+    let rows: Vec<Row> = input::results(file)?;
+    let is_sound = |row: &Row| row.threads > 0 && row.speedup > 0.0 && row.speedup.is_finite();
+    if let Some(number) = rows.iter().position(|row| !is_sound(row)) {
+        return Err(Failure::refused(format!(
+            "{name}: row {} has no threads or no speed-up",
+            number + 1
+        )));
     }
-    Ok(())
+    Ok(rows.into_iter().map(|row| Row { file: Some(name.clone()), ..row }).collect())
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use console::{Term, style};
 use queens_par::timeline::{Block, Kind, Timeline};
 
+use super::report::origins;
 use super::row::{Mode, Row};
-use super::svg::{self, colour, picture, rect};
-use crate::human::{counted, duration};
+use super::svg::{self, rect};
+use crate::human::{counted, duration, wrapped};
 
 /// A terminal gets no more threads than this, evenly chosen.
 const MOST_LINES: usize = 24;
@@ -23,6 +24,11 @@ fn parts(row: &Row) -> (&Timeline, Vec<Kind>, String) {
         duration(timeline.seconds),
         100.0 * timeline.idle_share()
     );
+    let stolen = row
+        .stolen_share
+        .filter(|_| row.busy)
+        .map(|share| format!(", {:.0}% taken by other programs", 100.0 * share));
+    let title = title + &stolen.unwrap_or_default();
     (timeline, kinds.into_iter().collect(), title)
 }
 
@@ -34,11 +40,28 @@ fn shade(timeline: &Timeline, kinds: &[Kind], block: &Block) -> usize {
     }
 }
 
+/// How many colours the blocks have.
+fn shades(kinds: &[Kind]) -> usize {
+    if kinds == [Kind::Search] { 7 } else { kinds.len() }
+}
+
+/// Round times from 0 to `longest`, four to ten of them.
+fn ticks(longest: f64) -> impl Iterator<Item = f64> {
+    let decade = 10f64.powf((longest / 10.0).log10().floor());
+    let step = [1.0, 2.0, 5.0, 10.0]
+        .into_iter()
+        .map(|step| step * decade)
+        .find(|step| longest / step < 10.0);
+    (0..10)
+        .map(move |number| f64::from(number) * step.unwrap_or(longest))
+        .filter(move |&tick| tick <= longest)
+}
+
 /// The number of a kind, and what such numbers are.
 fn name(kind: Kind) -> (u8, &'static str) {
     match kind {
         Kind::Column(column) => (column + 1, "first-row column"),
-        Kind::Layer(queens) => (queens, "queens on the major colour"),
+        Kind::Layer(queens) => (queens, "queens on one colour of the board"),
         _ => (0, "unit"),
     }
 }
@@ -53,14 +76,21 @@ pub fn text(row: &Row, for_stdout: bool) -> String {
     let terminal = if for_stdout { Term::stdout() } else { Term::stderr() };
     let width = usize::from(terminal.size().1).clamp(30, 160) - 8;
     let paint = |mark: char, shade: usize| {
-        let styled = style(mark).color256(colour(shade).1);
+        let styled = style(mark).color256(svg::terminal_ink(shade, shades(&kinds)));
         if for_stdout { styled } else { styled.for_stderr() }.to_string()
     };
     let moment = |cell: usize| (cell as f64 + 0.5) / width as f64 * timeline.seconds;
-    let (mut lines, start_up) = (vec![title], timeline.start_up());
-    for thread in (0..row.threads).step_by(row.threads.div_ceil(MOST_LINES)) {
-        let (blocks, mut last): (Vec<_>, _) =
-            (timeline.blocks.iter().filter(|block| block.thread == thread).collect(), None);
+    let mut lines = vec![wrapped(&title).trim_end().into()];
+    let start_up = timeline.start_up();
+    let step = row.threads.div_ceil(MOST_LINES);
+    lines.extend(
+        (step > 1)
+            .then(|| format!("Only one thread in {step} is shown. --export-timeline draws all.")),
+    );
+    for thread in (0..row.threads).step_by(step) {
+        let blocks: Vec<_> =
+            timeline.blocks.iter().filter(|block| block.thread == thread).collect();
+        let mut last = None;
         let cell = |cell| match blocks
             .iter()
             .find(|block| (block.during[0]..block.during[1]).contains(&moment(cell)))
@@ -77,7 +107,8 @@ pub fn text(row: &Row, for_stdout: bool) -> String {
         lines.push(format!("{:>6} {}", thread + 1, (0..width).map(cell).collect::<String>()));
     }
     // Columns that are merged at one moment stand side by side, up to that moment.
-    let (mut merged, mut free) = (vec![" ".to_owned(); width], width);
+    let mut merged = vec![" ".to_owned(); width];
+    let mut free = width;
     for (shade, (column, seconds)) in timeline.merges().into_iter().enumerate().rev() {
         free = ((seconds / timeline.seconds * width as f64) as usize).min(free.saturating_sub(1));
         merged[free] = paint(symbol(column + 1), shade);
@@ -88,30 +119,40 @@ pub fn text(row: &Row, for_stdout: bool) -> String {
         number => paint(symbol(number), shade),
     };
     let keys: Vec<_> = kinds.iter().enumerate().map(key).collect();
-    lines.push(format!(
-        "       ░ start-up  · idle  {}: {}",
-        kinds.first().map_or("unit", |&kind| name(kind).1),
-        keys.join(" ")
-    ));
+    lines.push(format!("  time 0{:>1$}", duration(timeline.seconds), width - 1));
+    lines.push("       ░ start-up   · idle   ━ a task goes on".into());
+    lines.extend(match kinds.first() {
+        Some(Kind::Layer(_)) => vec![
+            "       Each task counts the boards that have so many queens on one colour".into(),
+            "       of the chequered board, and the rest on the other:".into(),
+        ],
+        Some(Kind::Column(_)) => {
+            vec!["       Each task has the first row's queen in this column:".into()]
+        }
+        _ => vec![String::from("       Each task is a part of the search:")],
+    });
+    lines.extend(keys.chunks(14).map(|keys| format!("       {}", keys.join(" "))));
     lines.join("\n")
 }
 
 pub fn svg(rows: &[&Row]) -> String {
     const LEFT: f64 = 56.0;
     const WIDTH: f64 = 740.0;
-    let (mut body, mut y) = (String::new(), 8.0);
+    let mut body = String::new();
+    let mut y = 8.0;
     for row in rows {
         let (timeline, kinds, title) = parts(row);
-        // The cuts of one count on as many threads share a scale, so that they can be compared.
-        let alike = rows.iter().filter(|other| {
-            (other.n, other.method, other.threads) == (row.n, row.method, row.threads)
-        });
+        let fill = |shade| format!("fill=\"{}\"", svg::ink(shade, shades(&kinds)));
+        // The panels of one board and method share a scale, so that they can be compared.
+        let alike = rows.iter().filter(|other| other.n == row.n && other.method == row.method);
         let longest = alike
             .filter_map(|other| other.timeline.as_ref())
             .map(|other| other.seconds)
             .fold(0.0, f64::max);
-        let (scale, pitch) = (WIDTH / longest, (200.0 / row.threads as f64).clamp(2.0, 14.0));
-        let (top, height) = (y + 24.0, if pitch > 4.0 { pitch - 2.0 } else { pitch });
+        let scale = WIDTH / longest;
+        let pitch = (200.0 / row.threads as f64).clamp(2.0, 14.0);
+        let top = y + 24.0;
+        let height = if pitch > 4.0 { pitch - 2.0 } else { pitch };
         let bar = |thread: usize, [start, end]: [f64; 2], paint: &str| {
             let width = (end - start) * scale;
             rect(
@@ -140,25 +181,35 @@ pub fn svg(rows: &[&Row]) -> String {
                 && (a.unit == b.unit || is_short)
         };
         for task in blocks.chunk_by(is_joined) {
-            let fill = format!("fill=\"{}\"", colour(shade(timeline, &kinds, task[0])).0);
+            let fill = fill(shade(timeline, &kinds, task[0]));
             body +=
                 &bar(task[0].thread, [task[0].during[0], task[task.len() - 1].during[1]], &fill);
         }
         y = top + pitch * row.threads as f64 + 4.0;
 
-        let (merges, mut free) = (timeline.merges(), f64::MAX);
+        let merges = timeline.merges();
+        let step = f64::min(7.0, timeline.seconds * scale / merges.len() as f64);
+        let mut free = f64::MAX;
         for (shade, (_, seconds)) in merges.iter().enumerate().rev() {
-            free = (LEFT + seconds * scale).min(free) - 7.0;
-            body += &rect([free, y], [6.0, 12.0], &format!("fill=\"{}\"", colour(shade).0));
+            let earliest = LEFT + shade as f64 * step;
+            free = ((LEFT + seconds * scale).min(free) - step).max(earliest);
+            body += &rect([free, y], [0.85 * step, 12.0], &fill(shade));
         }
         if !merges.is_empty() {
             body += &svg::text([LEFT - 8.0, y + 10.0], "end", "merge");
             y += 18.0;
         }
+        body += &rect([LEFT, y], [WIDTH, 1.0], "class=\"grey\"");
+        for tick in ticks(longest) {
+            body += &rect([LEFT + tick * scale, y], [1.0, 5.0], "class=\"grey\"");
+            let label = if tick > 0.0 { duration(tick) } else { "0".into() };
+            body += &svg::text([LEFT + tick * scale, y + 17.0], "middle", label);
+        }
+        y += 24.0;
         let numbered = kinds.iter().enumerate().filter(|&(_, &kind)| kind != Kind::Search);
         let keys = numbered.map(|(shade, &kind)| {
             (
-                format!("fill=\"{}\"", colour(shade).0),
+                fill(shade),
                 if shade == 0 {
                     format!("{} {}", name(kind).1, name(kind).0)
                 } else {
@@ -181,5 +232,10 @@ pub fn svg(rows: &[&Row]) -> String {
         }
         y += 28.0;
     }
-    picture("What each thread did", [LEFT + WIDTH + 16.0, y], &body)
+    svg::with_footer(
+        "What each thread did",
+        [LEFT + WIDTH + 32.0, y],
+        body,
+        &origins(rows.iter().copied()),
+    )
 }

@@ -3,13 +3,20 @@
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use queens_core::{Kernel, Method, Plan, Problem};
+use queens_par::driver::cores;
 use queens_par::event::Extent;
 use queens_par::timeline::{Split, Timeline};
 
+use super::program::Program;
+use super::sample::Sample;
 use crate::failure::Outcome;
 use crate::human;
 use crate::supervisor::Supervisor;
+
+/// A machine is busy if other programs take more than this share of the time.
+pub const BUSY: f64 = 0.05;
 
 /// The seconds after which the machine is warm. A run that takes longer is a fair sample by itself.
 const WARM: f64 = 2.0;
@@ -21,24 +28,34 @@ const STEADY: f64 = 0.01;
 const PATIENCE: f64 = 3.0;
 const MOST_RUNS: usize = 200;
 
+#[derive(Clone, PartialEq)]
+pub enum Way {
+    Serial,
+    Parallel(Split),
+    /// Another program, which is held against the serial loop of the trial's method.
+    Program(Program),
+}
+
 #[derive(Clone)]
 pub struct Trial {
     pub problem: Problem,
     pub method: Method,
     pub kernel: Kernel,
-    /// None for the serial loop.
-    pub parallel: Option<(Split, NonZeroUsize)>,
+    pub way: Way,
+    pub threads: NonZeroUsize,
     pub is_shown: bool,
     pub runs: Vec<Timing>,
 }
 
 /// One whole count, with its planning and the start of its threads.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Timing {
     pub solutions: u128,
     pub seconds: f64,
-    /// The seconds of its units alone.
+    /// The CPU seconds of its units alone.
     pub busy: f64,
+    /// The share of the time that other programs took.
+    pub stolen_share: f64,
     pub timeline: Option<Timeline>,
 }
 
@@ -48,33 +65,73 @@ impl Trial {
             problem: problem.clone(),
             method,
             kernel,
-            parallel: None,
+            way: Way::Serial,
+            threads: NonZeroUsize::MIN,
             is_shown: true,
             runs: Vec::new(),
         }
     }
 
-    fn run(&self) -> anyhow::Result<Timing> {
-        let Some((split, threads)) = self.parallel else {
-            let started = Instant::now();
-            let plan = Plan::new(self.problem.clone(), self.method);
-            let planning = started.elapsed().as_secs_f64();
-            let (solutions, seconds) =
-                (plan.count(self.kernel)?.solutions, started.elapsed().as_secs_f64());
-            return Ok(Timing { solutions, seconds, busy: seconds - planning, timeline: None });
-        };
-        let (count, timeline) =
-            Timeline::measure(&self.problem, self.method, split, self.kernel, threads)?;
-        Ok(Timing {
-            solutions: count.solutions,
-            seconds: timeline.seconds,
-            busy: timeline.busy(),
-            timeline: Some(timeline),
-        })
+    /// Counts once. Another program must print the `expected` count.
+    pub fn time(&self, expected: Option<u128>) -> anyhow::Result<Timing> {
+        let started = Instant::now();
+        let cpu = ThreadTime::now();
+        match &self.way {
+            Way::Serial => {
+                let plan = Plan::new(self.problem.clone(), self.method);
+                let planning = cpu.elapsed().as_secs_f64();
+                let solutions = plan.count(self.kernel)?.solutions;
+                let cpu = cpu.elapsed().as_secs_f64();
+                let seconds = started.elapsed().as_secs_f64();
+                Ok(Timing {
+                    solutions,
+                    seconds,
+                    busy: cpu - planning,
+                    stolen_share: (1.0 - cpu / seconds).max(0.0),
+                    timeline: None,
+                })
+            }
+            &Way::Parallel(split) => {
+                let (count, timeline) = Timeline::measure(
+                    &self.problem,
+                    self.method,
+                    split,
+                    self.kernel,
+                    self.threads,
+                )?;
+                Ok(Timing {
+                    solutions: count.solutions,
+                    seconds: timeline.seconds,
+                    busy: timeline.busy(),
+                    stolen_share: timeline.stolen_share(cores().get()),
+                    timeline: Some(timeline),
+                })
+            }
+            Way::Program(program) => {
+                let solutions = expected.expect("the serial loop runs first");
+                program.run(self.problem.puzzle.size(), self.threads, solutions)?;
+                Ok(Timing {
+                    solutions,
+                    seconds: started.elapsed().as_secs_f64(),
+                    ..Timing::default()
+                })
+            }
+        }
+    }
+
+    pub fn sample(&self, figure: impl Fn(&Timing) -> f64) -> Sample {
+        Sample::new(self.runs.iter().map(figure))
     }
 
     pub fn seconds(&self) -> Sample {
-        Sample::new(self.runs.iter().map(|run| run.seconds))
+        self.sample(|run| run.seconds)
+    }
+}
+
+impl Timing {
+    /// Its time on one thread, had that had a core to itself.
+    pub fn cpu_seconds(&self) -> f64 {
+        self.seconds * (1.0 - self.stolen_share)
     }
 }
 
@@ -83,14 +140,19 @@ pub fn time_in_turn(
     trials: &mut [Trial],
     runs: Option<NonZeroUsize>,
     supervisor: &Supervisor,
+    save: &(dyn Fn() + Sync),
 ) -> Outcome {
-    let (label, count) =
-        (format!("Comparing {}", human::label(&trials[0].problem.puzzle)), trials.len());
-    let run = |trial: &Trial, done: usize| {
+    let label = format!("Comparing {}", human::label(&trials[0].problem.puzzle));
+    let count = trials.len();
+    let mut solutions = None;
+    let mut run = |trial: &Trial, done: usize| {
         let planned = runs.map_or(LEAST_RUNS, usize::from) * count;
         let extent =
             Extent { done: done as f64, total: planned.max(done + 1) as f64, earlier: done as f64 };
-        Outcome::Ok(supervisor.run(&label, || trial.run(), || Some(extent))??)
+        let timing =
+            supervisor.run_or(save, &label, || trial.time(solutions), || Some(extent))??;
+        solutions = Some(timing.solutions);
+        Outcome::Ok(timing)
     };
     let started = Instant::now();
     for trial in trials.iter_mut().take_while(|_| started.elapsed().as_secs_f64() < WARM) {
@@ -105,9 +167,9 @@ pub fn time_in_turn(
         }
         let is_steady = || {
             trials.iter().map(Trial::seconds).all(|sample| {
-                sample
-                    .deviation()
-                    .is_some_and(|of| of < STEADY * sample.median() * (round as f64).sqrt())
+                sample.deviation().is_some_and(|deviation| {
+                    deviation < STEADY * sample.median() * (round as f64).sqrt()
+                })
             })
         };
         let is_enough = || {
@@ -121,34 +183,4 @@ pub fn time_in_turn(
         }
     }
     Ok(())
-}
-
-/// At least one figure, in order.
-pub struct Sample(Vec<f64>);
-
-impl Sample {
-    pub fn new(figures: impl Iterator<Item = f64>) -> Self {
-        let mut figures: Vec<_> = figures.collect();
-        figures.sort_by(f64::total_cmp);
-        Self(figures)
-    }
-
-    pub fn median(&self) -> f64 {
-        self.0[(self.0.len() - 1) / 2].midpoint(self.0[self.0.len() / 2])
-    }
-
-    /// Half the distance from the least to the most, as a share of the median.
-    pub fn spread(&self) -> f64 {
-        (self.0[self.0.len() - 1] - self.0[0]) / 2.0 / self.median()
-    }
-
-    /// The standard deviation, unless there is only one figure.
-    pub fn deviation(&self) -> Option<f64> {
-        let count = self.0.len() as f64;
-        let mean = self.0.iter().sum::<f64>() / count;
-        (count > 1.0).then(|| {
-            (self.0.iter().map(|figure| (figure - mean).powi(2)).sum::<f64>() / (count - 1.0))
-                .sqrt()
-        })
-    }
 }
