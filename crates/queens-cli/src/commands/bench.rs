@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::compare::sample::Sample;
 use super::compare::trial::{BUSY, Trial};
 use crate::failure::{Failure, Outcome};
-use crate::human::{counted, figures, wrapped};
+use crate::human::{counted, figures, printable, wrapped};
 use crate::input;
 use crate::machine::Machine;
 use crate::output::{self, note};
@@ -162,7 +162,8 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let ours = &self.scores;
         for (number, scores) in [ours].into_iter().chain(&self.with).enumerate() {
-            write!(f, "{}", wrapped(&format!("{}, {} kernel", scores.machine, scores.kernel)))?;
+            write!(f, "{}", wrapped(&scores.machine.to_string()))?;
+            writeln!(f, "  kernel    {:>8}", printable(&scores.kernel))?;
             let lines = [
                 ("one core", scores.single_core, ours.single_core),
                 ("all cores", scores.all_cores, ours.all_cores),

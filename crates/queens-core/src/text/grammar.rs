@@ -66,8 +66,10 @@ pub fn cell(word: &str) -> Option<Cell> {
         b"Q" | b"q" => Some(QUEEN),
         b"*" | b"#" | b"x" | b"X" => Some(BLOCKED),
         &[mark @ (b'.' | b'-' | b'_')] => Some(EMPTY + Cell::from(mark)),
-        [b'0'..=b'9', ..] if let Ok(number) = word.parse() => (number < EMPTY).then_some(number),
-        [b'0'..=b'9', ..] => word.parse().ok().filter(is_whole).map(|value| value as Cell),
+        [b'0'..=b'9', ..] => match word.parse() {
+            Ok(number) => (number < EMPTY).then_some(number),
+            Err(_) => word.parse().ok().filter(is_whole).map(|value| value as Cell),
+        },
         _ => (0..2).find(|&truth| word.eq_ignore_ascii_case(["false", "true"][truth as usize])),
     }
 }

@@ -139,7 +139,7 @@ impl Args {
             self.add(table, report)?;
         }
         while !saved.is_empty() {
-            self.add(Table::of_saved(&mut saved), report)?;
+            self.add(Table::from_saved(&mut saved), report)?;
         }
         Ok(())
     }

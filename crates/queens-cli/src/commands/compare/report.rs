@@ -89,7 +89,7 @@ impl Table {
     }
 
     /// The table of the first of some saved rows, with all that are of its board.
-    pub fn of_saved(saved: &mut Vec<Row>) -> Self {
+    pub fn from_saved(saved: &mut Vec<Row>) -> Self {
         let mut table = Self { rows: vec![saved.remove(0)], counts: Vec::new(), published: None };
         table.take(saved);
         table

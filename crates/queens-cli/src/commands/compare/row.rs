@@ -94,7 +94,9 @@ impl Row {
         let runs: Vec<_> = alone.runs.iter().filter_map(|run| run.timeline.clone()).collect();
         let timeline = Timeline::forecast(&runs, threads);
         let base = serial.sample(Timing::cpu_seconds).median();
-        let seconds = timeline.seconds.max(base / threads as f64);
+        // Only noise makes the same work cheaper than in the serial loop.
+        let slowdown = timeline.busy() / serial.sample(|run| run.busy).median();
+        let seconds = (timeline.seconds / slowdown.min(1.0)).max(base / threads as f64);
         let each =
             runs.chunks(1).take(REPLAYED).map(|run| Timeline::forecast(run, threads).seconds);
         let each: Vec<_> = each.collect();
@@ -106,6 +108,7 @@ impl Row {
             spread: Sample::new(each.iter().copied()).spread(),
             speedup: row.speedup.min(threads as f64),
             efficiency: row.efficiency.min(1.0),
+            slowdown: Some(slowdown.max(1.0)),
             speedup_spread: Sample::new(ratios).deviation(),
             ..row
         }

@@ -99,7 +99,7 @@ fn compare(
     let mut open_row = || {
         Parity::BOTH
             .into_iter()
-            .flat_map(|of| pick(of, open_in_row).iter().map(move |at| of.line(at)))
+            .flat_map(|parity| pick(parity, open_in_row).iter().map(move |at| parity.line(at)))
             .collect()
     };
     let open: Vec<Lines> = (0..n).map(|_| open_row()).collect();
