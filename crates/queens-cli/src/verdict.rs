@@ -128,7 +128,7 @@ impl<How> fmt::Display for Verdict<How> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The total must not be taken for a distinct count that has failed. The error names it.
         let Some(Big(answer)) =
-            self.symmetric.as_ref().map_or(Some(self.solutions), |of| of.distinct)
+            self.symmetric.as_ref().map_or(Some(self.solutions), |symmetric| symmetric.distinct)
         else {
             return Ok(());
         };

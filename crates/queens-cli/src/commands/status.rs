@@ -105,8 +105,8 @@ impl fmt::Display for Report {
             match (numbers.len(), shards.len()) {
                 (0, _) => {}
                 (_, 1) => writeln!(f, "  state      {name}")?,
-                (count, of) => {
-                    writeln!(f, "  {name:<9}  {count} of {of} shards: {}", ranges(&numbers))?
+                (count, all) => {
+                    writeln!(f, "  {name:<9}  {count} of {all} shards: {}", ranges(&numbers))?
                 }
             }
         }

@@ -72,8 +72,9 @@ impl Turns {
         let mut by_size = [(8, 0), (4, 0), (2, 0), (1, 0)];
         let at_least_as_symmetric = [solutions, self.half, self.quarter, alone, 0];
         for ((size, classes), counts) in by_size.iter_mut().zip(at_least_as_symmetric.windows(2)) {
-            let members =
-                counts[0].checked_sub(counts[1]).filter(|of| of.is_multiple_of((*size).into()));
+            let members = counts[0]
+                .checked_sub(counts[1])
+                .filter(|count| count.is_multiple_of((*size).into()));
             *classes = members.ok_or(NotDivisible { solutions, turns: self })? / u128::from(*size);
         }
         Ok(Classes { by_size })

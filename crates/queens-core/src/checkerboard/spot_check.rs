@@ -40,7 +40,7 @@ impl Checkerboard {
             firsts.iter().flat_map(|&first| seconds.iter().map(move |&second| [first, second]));
         let has_cases = |pair: &[Rows; 2]| {
             layer.slides(*pair).next().is_some()
-                && cells(pair[RowSet::R1]).iter().all(|of| !of.is_empty())
+                && cells(pair[RowSet::R1]).iter().all(|cells| !cells.is_empty())
         };
         let pairs: Vec<_> = pairs.filter(has_cases).collect();
         let Some(&pair @ [first, _]) = rng.choice(&pairs) else { return Ok(None) };
@@ -59,7 +59,7 @@ impl Checkerboard {
             start..all.min(start + len.next_multiple_of(step))
         });
 
-        let (area, window) = (pair.map(|of| of.rank..of.rank + 1), Some(window.clone()));
+        let (area, window) = (pair.map(|set| set.rank..set.rank + 1), Some(window.clone()));
         let subtotal = Subtotal { images: 1, ..self.subtotal(square.layer) };
         let bands = Batch {
             layer,
@@ -103,10 +103,10 @@ impl Checkerboard {
                 .flat_map(|half| half.set.iter().map(|at| half.parity.line(at)))
                 .collect::<Lines>()
         };
-        let [Some(a), Some(b)] = columns.map(|of| of.factors(pair[RowSet::R1])) else {
+        let [Some(a), Some(b)] = columns.map(|set| set.factors(pair[RowSet::R1])) else {
             return Ok(Sixths(0));
         };
-        let (columns, mut subtotal) = (on_board(columns.map(|of| of.lines)), 0);
+        let (columns, mut subtotal) = (on_board(columns.map(|set| set.lines)), 0);
         for (slide, factors) in layer.slides(pair) {
             let halves = pair.map(|rows| rows.lines.slid(slide));
             let (rows, colour) =

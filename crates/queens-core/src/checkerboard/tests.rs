@@ -45,8 +45,9 @@ fn every_join_kernel_side_fold_and_pool_gives_every_unit_the_same_subtotal() {
         for square in squares(&board) {
             let usual = count(&board, square);
             for kernel in Kernel::tested() {
-                for (sliced, join) in
-                    Parity::BOTH.into_iter().flat_map(|of| [(of, Join::Dense), (of, Join::Sparse)])
+                for (sliced, join) in Parity::BOTH
+                    .into_iter()
+                    .flat_map(|parity| [(parity, Join::Dense), (parity, Join::Sparse)])
                 {
                     let mut batch = board.batches(&[square], kernel, Orientation::Usual).remove(0);
                     let fold =

@@ -6,7 +6,7 @@ use crate::size;
 #[test]
 fn units_are_enough_for_64_threads_at_20_and_1000_at_24() {
     for ((n, threads), method) in
-        [(20, 64), (24, 1000)].into_iter().flat_map(|case| Method::ALL.map(|of| (case, of)))
+        [(20, 64), (24, 1000)].into_iter().flat_map(|case| Method::ALL.map(|method| (case, method)))
     {
         let plan = Plan::new(size(n), method);
         // Each unit in turn goes to the thread that is free first.

@@ -55,7 +55,7 @@ proptest! {
         let all = naive(&puzzle);
         let by_column = (0..puzzle.size().get() as u8).map(|at| all.iter().filter(|board| board[0] == at).count() as u128);
         let by_column = by_first_row.then(|| by_column.collect());
-        for (rule, orientation) in Rule::ALL.into_iter().flat_map(|of| [(of, Orientation::Usual), (of, Orientation::Swapped)]) {
+        for (rule, orientation) in Rule::ALL.into_iter().flat_map(|rule| [(rule, Orientation::Usual), (rule, Orientation::Swapped)]) {
             let Ok(plan) = Plan::by_rule(Problem { puzzle: puzzle.clone(), by_first_row }, rule) else { continue };
             let (mut solver, mut tally) = (Solver::new(&plan, kernel).by(orientation), Tally::new(&plan));
             for unit in plan.units() {

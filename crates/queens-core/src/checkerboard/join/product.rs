@@ -199,7 +199,7 @@ mod tests {
                 }
             }
             let rows: &[_] = &Vec::from_iter(
-                (0..self.sets).map(|at| [at, at / 2].map(|of| (of % height) as u16)),
+                (0..self.sets).map(|at| [at, at / 2].map(|row| (row % height) as u16)),
             );
             let tiles = [0, 1].map(|at| Tile { table: &tables[at], first_row: 0, rows });
             let shape = Parity::Even.sets(Size::new(8).unwrap(), 2).next().unwrap().shape();
@@ -210,9 +210,9 @@ mod tests {
             for lane in (0..width).take(if self.sets > 100 { 2 } else { width }) {
                 let expected = [0, 1].map(|images| {
                     let product = |&[own, image]: &[u16; 2]| {
-                        let entry = |of: &Vec<usize>| {
-                            of[usize::from(own) * width + lane]
-                                + images * of[usize::from(image) * width + (lane ^ 1)]
+                        let entry = |table: &Vec<usize>| {
+                            table[usize::from(own) * width + lane]
+                                + images * table[usize::from(image) * width + (lane ^ 1)]
                         };
                         entry(&counts[0]) as u128 * entry(&counts[1]) as u128
                     };

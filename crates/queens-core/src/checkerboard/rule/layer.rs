@@ -145,7 +145,7 @@ impl Layer {
     fn bare(puzzle: &Puzzle, symmetry: Symmetry, queens: usize, crossed: bool) -> Self {
         let (size, open) = (puzzle.size(), puzzle.open_squares());
         let lattices = Parity::BOTH
-            .map(|rows| Parity::BOTH.map(|of| Lattice::new(size, &open, rows, of)))
+            .map(|rows| Parity::BOTH.map(|columns| Lattice::new(size, &open, rows, columns)))
             .into();
         let (rows, columns, first_columns) = Default::default();
         let layer = Self {
@@ -179,7 +179,8 @@ impl Layer {
 
     fn open_rows(&self, which: RowSet, ranking: &[Half]) -> Vec<Rows> {
         let share = |colour, rows: Half| {
-            let parity = Parity::BOTH.into_iter().find(|&of| self.meeting(colour, of) == which);
+            let parity =
+                Parity::BOTH.into_iter().find(|&parity| self.meeting(colour, parity) == which);
             let lattice = &self.lattices[rows.parity][parity.expect("R1 and R2 meet one each")];
             let share = |row: usize| lattice.open[row].len() as f64 / lattice.width.max(1) as f64;
             rows.set.iter().map(share).product::<f64>()
@@ -206,9 +207,9 @@ impl Layer {
             .filter_map(|lines| {
                 Some(Columns { lines, rival: self.symmetry.columns(self.size, lines)? })
             })
-            .filter(|&of| {
+            .filter(|&columns| {
                 open.iter()
-                    .all(|&(colour, open)| (self.columns_of(colour, of).set - open).is_empty())
+                    .all(|&(colour, open)| (self.columns_of(colour, columns).set - open).is_empty())
             })
             .collect();
         columns.sort_by_key(|columns| Reverse((columns.rival.least(), columns.rival)));
