@@ -11,6 +11,9 @@ use crate::machine::Machine;
 /// The spread of a forecast is taken from so many runs at most.
 const REPLAYED: usize = 7;
 
+/// A loss of fewer seconds may be only the reading of the clocks, so no other program is blamed for it.
+const LEAST_STOLEN: f64 = 0.000_25;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -78,7 +81,8 @@ impl Row {
             trial.runs.iter().min_by_key(off_median).and_then(|run| run.timeline.clone());
         let ratios =
             serial.runs.iter().zip(&trial.runs).map(|(serial, run)| serial.seconds / run.seconds);
-        let stolen_share = trial.sample(|run| run.stolen_share).median();
+        let lost_share = trial.sample(|run| run.stolen_share).median();
+        let stolen_share = if lost_share * seconds < LEAST_STOLEN { 0.0 } else { lost_share };
         let row =
             Self::new(trial, serial, serial.seconds().median(), seconds, timeline).on(machine);
         Self {
