@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use anyhow::{anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use queens_core::{Kernel, Method, ParseSizeError, Puzzle, Size, Square};
+use queens_core::{Kernel, Method, ParseSizeError, Puzzle, Size, Square, approximate};
 use queens_par::Error;
 use queens_par::driver::{self, Runner};
 
@@ -17,6 +19,17 @@ use crate::input;
 pub fn at_least_one<const MAX: usize>(text: &str) -> Result<NonZeroUsize, String> {
     let number = text.trim().parse().ok().filter(|number: &NonZeroUsize| number.get() <= MAX);
     number.ok_or_else(|| format!("it must be a whole number from 1 to {MAX}"))
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
+}
+
+/// A relative error.
+pub fn precision(text: &str) -> Result<f64, &'static str> {
+    let share = text.parse().ok().filter(|&share| 0.0 < share && share < 1.0);
+    share.ok_or("it must be a share above 0 and below 1, like 0.001 for 0.1%")
 }
 
 pub const MAX_THREADS: usize = 4096;
@@ -43,8 +56,12 @@ impl Threads {
     }
 
     /// For a search that gains nothing from more threads than cores.
+    pub fn running(self) -> NonZeroUsize {
+        self.number().min(driver::cores())
+    }
+
     pub fn runner(self) -> Result<Runner, Error> {
-        Runner::new(self.number().min(driver::cores()), Kernel::best())
+        Runner::new(self.running(), Kernel::best())
     }
 }
 
@@ -104,6 +121,19 @@ fn square(text: &str) -> Result<Square, String> {
 impl PuzzleChoice {
     pub fn has_squares(&self) -> bool {
         !self.given.is_empty() || !self.blocked.is_empty()
+    }
+
+    /// Whether N alone says what the board is.
+    pub fn is_plain(&self) -> bool {
+        self.board.is_none() && !self.has_squares()
+    }
+
+    /// As [`puzzle`](Self::puzzle), but a plain board may be as large as sampling allows.
+    pub fn for_sampling(&self, n: Option<usize>) -> Outcome<approximate::Board> {
+        match n {
+            Some(n) if self.is_plain() => approximate::Board::plain(n).map_err(Failure::refused),
+            _ => Ok(self.puzzle(n)?.into()),
+        }
     }
 
     /// The puzzle of the file, or else the board of side `n` with the squares.
@@ -169,13 +199,22 @@ impl Boards {
         self.n.as_ref().is_some_and(|sizes| sizes.is_list)
     }
 
-    /// At least one, the smallest first.
+    /// At least one, the smallest first. A puzzle from a file has none of its own.
+    pub fn sides(&self) -> Vec<Option<usize>> {
+        self.n.as_ref().map_or(vec![None], |sizes| sizes.all.iter().copied().map(Some).collect())
+    }
+
+    /// The boards to count.
     pub fn puzzles(&self) -> Outcome<Vec<Puzzle>> {
-        let sides = self
-            .n
-            .as_ref()
-            .map_or(vec![None], |sizes| sizes.all.iter().copied().map(Some).collect());
-        sides.into_iter().map(|n| self.choice.puzzle(n)).collect()
+        let puzzle = |n: Option<usize>| match n {
+            Some(n) if n > Size::MAX && self.choice.is_plain() => Err(Failure::refused(format!(
+                "N = {n} is over the limit of {} for an exact count\n\
+                 `queens approximate {n}` gives an approximate one in seconds.",
+                Size::MAX
+            ))),
+            _ => self.choice.puzzle(n),
+        };
+        self.sides().into_iter().map(puzzle).collect()
     }
 }
 
@@ -193,14 +232,28 @@ fn numbers(text: &str, number: impl Fn(&str) -> anyhow::Result<usize>) -> anyhow
         let (first, last) = item.split_once("..").unwrap_or((item, item));
         let first = number(first)?;
         let last = number(last.strip_prefix('=').unwrap_or(last))?;
-        anyhow::ensure!(first <= last, "the range runs backwards; write {last}..{first}");
+        ensure!(first <= last, "the range runs backwards; write {last}..{first}");
         all.extend(first..=last);
     }
     Ok(Numbers { all: all.into_iter().collect(), is_list: text.contains([',', '.']) })
 }
 
+/// Each command holds them to its own limit later.
 pub fn sizes(text: &str) -> anyhow::Result<Numbers> {
-    numbers(text, |text| Ok(side(text)?))
+    let limits = format!(
+        "{} for a count, {} for a puzzle and {} for `queens approximate`",
+        Size::MAX,
+        Size::MAX_PUZZLE,
+        approximate::Board::MAX
+    );
+    numbers(text, |text| {
+        let n = text
+            .trim()
+            .parse()
+            .map_err(|_| anyhow!("N must be a whole number from 0 to {limits}"))?;
+        ensure!(n <= approximate::Board::MAX, "N = {n} is over the limit of {limits}");
+        Ok(n)
+    })
 }
 
 pub fn thread_counts(text: &str) -> anyhow::Result<Numbers> {

@@ -6,7 +6,8 @@ use clap_complete::Shell;
 
 use crate::args::sizes;
 use crate::commands::{
-    audit, bench, check, compare, count, estimate, list, manual, merge, slurm, solve, status,
+    approximate, audit, bench, check, compare, count, estimate, list, manual, merge, slurm, solve,
+    status,
 };
 use crate::failure::Outcome;
 use crate::output;
@@ -19,6 +20,7 @@ use crate::progress::Show;
     version,
     after_help = "Examples:
   queens count 16                 Count the solutions for N = 16
+  queens approximate 100          Approximate a count that is out of reach
   queens list 8                   Show the 92 boards of the eight-queens puzzle
   queens compare 16               Time serial against parallel runs
   queens solve 30 | queens check  Build one solution, and verify it"
@@ -38,6 +40,8 @@ pub struct Cli {
 enum Command {
     /// Count the solutions of a board, a range of boards or a puzzle
     Count(count::Args),
+    /// Approximate a count by sampling, with an error bar, for N up to 1000
+    Approximate(approximate::Args),
     /// Time serial against parallel runs
     Compare(compare::Args),
     /// Score this machine, on one core and on all
@@ -87,6 +91,7 @@ impl Cli {
         let show = if self.quiet { Show::Never } else { self.progress };
         match self.command {
             Command::Count(args) => args.run(show),
+            Command::Approximate(args) => args.run(show),
             Command::Compare(args) => args.run(show),
             Command::Bench(args) => args.run(show),
             Command::Estimate(args) => args.run(show),

@@ -52,6 +52,13 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// A share above 0, to two figures however small it is.
+pub fn fine_percent(share: f64) -> String {
+    // From 0.995 it rounds up to the next power of ten.
+    let decimals = (-(share / 0.995).log10().floor() - 1.0) as usize;
+    format!("{:.decimals$}%", 100.0 * share)
+}
+
 /// "1 thread", "2 threads".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use queens_par::driver::Progress;
 use queens_par::event::Extent;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -55,7 +56,17 @@ impl Supervisor {
         self.run_or(&|| {}, label, work, extent)
     }
 
-    /// The same, but there is something to `save` before the process ends.
+    /// The same for work whose progress goes from 0 to 1.
+    pub fn follow<T>(
+        &self,
+        label: impl Into<String>,
+        work: impl FnOnce(&Progress) -> T,
+    ) -> Outcome<T> {
+        let progress = &Progress::default();
+        self.run(label, || work(progress), || Some(Extent::new(progress.cost_done(), 1.0)))
+    }
+
+    /// As [`run`](Self::run), but there is something to `save` before the process ends.
     pub fn run_or<T>(
         &self,
         save: &(dyn Fn() + Sync),

@@ -105,11 +105,7 @@ impl<How: Serialize + fmt::Display> Verdict<How> {
         let (Big(solutions), Words { layout, label, is_plain, classes, mismatch }) =
             (self.solutions, &self.words);
         output::report(self, *layout == Layout::Json)?;
-        let checked = match self.matches_published {
-            Some(true) => "; matches the published value",
-            None if *is_plain => "; no published value to check it against",
-            _ => "",
-        };
+        let checked = if *is_plain { checked(self.matches_published) } else { "" };
         note!("{label}: {solutions} {}{checked}.", self.how);
         if let Some(classes) = classes.transpose()? {
             note!("{solutions} = {}", breakdown(classes));
@@ -140,6 +136,15 @@ impl<How> fmt::Display for Verdict<How> {
             (Layout::Numbered, None) => writeln!(f, "{} {answer}", self.n),
             (_, None) => writeln!(f, "{answer}"),
         }
+    }
+}
+
+/// What follows the count of a plain board. A mismatch has a message of its own.
+pub fn checked(matches_published: Option<bool>) -> &'static str {
+    match matches_published {
+        Some(true) => "; matches the published value",
+        Some(false) => "",
+        None => "; no published value to check it against",
     }
 }
 

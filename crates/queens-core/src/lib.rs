@@ -9,12 +9,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - To count: [`count`], and [`Turns`] for the count up to symmetry.
+//! - To count: [`count`], [`Turns`] for the count up to symmetry, and [`Turn`] for the symmetric solutions.
+//! - For a board too large to count: [`approximate`].
 //! - To see boards: [`Solutions`] lists them, [`solve`] and [`construct`] find one, [`check`]
 //!   verifies one, and [`text`] reads them.
 //! - To run the work in your own way: [`plan`] cuts it into units.
 
 // Each module imports only those before it: board, width, kernel and check; work; recount; the two methods; plan.
+// `approximate` imports only the first four.
+pub mod approximate;
 mod backtrack;
 mod board;
 mod check;
@@ -28,7 +31,7 @@ pub mod text;
 mod width;
 mod work;
 
-pub use backtrack::{Classes, NotDivisible, Solutions, Turns, has_more_than, solve};
+pub use backtrack::{Classes, NotDivisible, Solutions, Turn, Turns, has_more_than, solve};
 pub use board::{Obstacle, ParseSizeError, Puzzle, Size, SizeError, Solution, Square};
 pub use check::{Fault, Queen, check};
 pub use construct::construct;

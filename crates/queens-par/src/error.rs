@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use queens_core::Stopped;
+use queens_core::approximate::TooFew;
 use queens_core::plan::{NotWhole, Unfit};
 
 use crate::saved::Disagreement;
@@ -43,6 +44,9 @@ pub enum Error {
     /// The subtotals make no total.
     #[error(transparent)]
     NotWhole(#[from] NotWhole),
+    /// Too few samples of an approximation found a solution.
+    #[error(transparent)]
+    TooFew(#[from] TooFew),
     /// The count was cancelled.
     #[error("the count was cancelled")]
     Cancelled {

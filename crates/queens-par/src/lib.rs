@@ -15,19 +15,23 @@
 //! ```
 //!
 //! A [`Counter`] adds a method, [progress](Event), cancelling and a checkpoint to [`count`]. [`list`]
-//! and [`solve`] give the boards themselves. All run on the rayon pool that they are called in.
-//! Nothing that they return depends on the threads, except times, and they print nothing.
+//! and [`solve`] give the boards themselves. An [`Approximator`] samples a board that is too large to
+//! count. All run on the rayon pool that they are called in, and print nothing. Nothing that they return
+//! depends on the threads, except times and what a time limit allows.
 
+mod approximator;
 mod counter;
 pub mod driver;
 mod error;
 pub mod event;
 mod forecast;
 pub mod saved;
+mod seed;
 mod shortage;
 mod split;
 pub mod timeline;
 
+pub use approximator::{Approximator, Drawn};
 pub use counter::Counter;
 pub use driver::job::Total;
 #[doc(hidden)]
@@ -36,10 +40,13 @@ pub use error::Error;
 #[doc(inline)]
 pub use event::Event;
 #[doc(no_inline)]
+pub use queens_core::approximate::{Approximation, Board, Magnitude};
+#[doc(no_inline)]
 pub use queens_core::{
-    Count, Kernel, Method, Plan, Problem, Puzzle, Size, Solution, Solutions, Square, Stopped, Unit,
-    plan,
+    Count, Kernel, Method, Plan, Problem, Puzzle, Size, Solution, Solutions, Square, Stopped, Turn,
+    Unit, plan,
 };
+pub use seed::fresh_seed;
 
 /// The solutions of a board or a puzzle, counted by the best method and kernel.
 ///
@@ -47,6 +54,23 @@ pub use queens_core::{
 /// Where [`Counter::run`] would give an error, such as when the memory is too small.
 pub fn count(problem: impl Into<Problem>) -> u128 {
     Counter::new(problem).run().unwrap_or_else(|error| panic!("{error}")).solutions
+}
+
+/// The solutions that a turn of the board leaves unchanged. The size may be up to 64.
+///
+/// ```
+/// use queens_par::{Size, Turn};
+///
+/// assert_eq!(queens_par::count_unchanged(Size::new(20)?, Turn::Half), 144_620);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn count_unchanged(size: Size, turn: Turn) -> u128 {
+    Runner::default().count_unchanged(size, turn, &Progress::default()).expect("nothing stops it")
+}
+
+/// An approximate count, to a standard error of 0.1% or as near as 10 seconds allow.
+pub fn approximate(board: impl Into<Board>) -> Result<Approximation, Error> {
+    Approximator::new(board).run()
 }
 
 /// Hands `take` each solution in lexicographic order, until it returns an error.
@@ -68,6 +92,20 @@ pub fn list<E>(
 /// One solution of a board or a puzzle, if it has any. It is the same on every machine.
 pub fn solve(puzzle: impl Into<Puzzle>) -> Option<Solution> {
     Runner::default().find(&puzzle.into(), &Progress::default()).expect("nothing stops it")
+}
+
+/// A random solution, as the column of each row's queen. [`Approximator::draw`] has the details.
+///
+/// ```
+/// let board = queens_par::Board::plain(100)?;
+/// let columns = queens_par::solve_at_random(board.clone(), 7)?.unwrap();
+/// assert_eq!(columns.len(), 100);
+/// assert_ne!(Some(columns), queens_par::solve_at_random(board, 8)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve_at_random(board: impl Into<Board>, seed: u64) -> Result<Option<Vec<usize>>, Error> {
+    let drawn = Approximator::for_drawing(board).seed(seed).draw(&Progress::default())?;
+    Ok(drawn.map(|drawn| drawn.columns))
 }
 
 /// The README's example is compiled and run as a test.

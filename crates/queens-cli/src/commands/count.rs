@@ -9,6 +9,7 @@ use queens_par::saved::{History, Shard};
 use queens_par::{Counter, Error, Event, Total};
 use serde::Serialize;
 
+use super::symmetry::Symmetry;
 use crate::args::Boards;
 use crate::failure::{Failure, Outcome};
 use crate::human::{counted, duration, label, quoted};
@@ -23,6 +24,7 @@ use crate::verdict::{Layout, Verdict, column_line};
 #[command(after_help = "Examples:
   queens count 18
   queens count 4..12 --distinct
+  queens count 26 --symmetry half-turn
   queens count 24 --checkpoint q24.jsonl
   queens count 8 --given 1,2 --blocked 3,4")]
 pub struct Args {
@@ -34,6 +36,11 @@ pub struct Args {
     /// Count solutions up to rotation and reflection
     #[arg(long, conflicts_with_all = ["board", "given", "blocked", "shard", "by_first_row"])]
     distinct: bool,
+    /// Count only the solutions that this turn leaves unchanged, for N up to 64
+    #[arg(long, value_name = "TURN", conflicts_with_all = [
+        "board", "given", "blocked", "by_first_row", "distinct", "method", "rule", "named", "checkpoint", "shard",
+    ])]
+    symmetry: Option<Symmetry>,
     #[command(flatten)]
     how: How,
     /// Print one JSON object for each count
@@ -90,15 +97,15 @@ impl fmt::Display for Report {
 
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
+        if let Some(symmetry) = self.symmetry {
+            return symmetry.count(&self.boards, self.how.threads, self.json, show);
+        }
         match &self.checkpoint {
             Some(file) if file == "-" => {
                 Err(Failure::refused("a checkpoint must be a file; write ./- for one named -"))?
             }
             Some(_) if self.boards.is_range() => {
                 Err(Failure::refused("a checkpoint holds one N, not a range"))?
-            }
-            _ if self.boards.is_range() && self.by_first_row && !self.json => {
-                Err(Failure::refused("--by-first-row takes one N, or a range with --json"))?
             }
             _ => {}
         }
@@ -149,7 +156,9 @@ impl Args {
             }
             Event::Notice(notice) => display.above(|| saved::tell(notice)),
             Event::Column(column, solutions) if layout == Layout::Streamed && printed.is_ok() => {
-                printed = display.above(|| output::line(column_line(column, solutions)));
+                let line = column_line(column, solutions);
+                let line = if self.boards.is_range() { format!("{size} {line}") } else { line };
+                printed = display.above(|| output::line(line));
                 supervisor
                     .cancel()
                     .fetch_or(printed.is_err(), std::sync::atomic::Ordering::Relaxed);

@@ -9,13 +9,15 @@ use queens_par::event::Extent;
 use queens_par::saved::Shard;
 use serde::Serialize;
 
-use crate::args::{Boards, at_least_one};
+use crate::args::{Boards, at_least_one, seconds};
 use crate::failure::Outcome;
 use crate::human::{bytes, counted, duration, figures, label};
-use crate::output;
+use crate::output::{self, note};
 use crate::progress::Show;
 use crate::setup::How;
 use crate::supervisor::Supervisor;
+
+const DAY_SECONDS: f64 = 86_400.0;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -35,11 +37,6 @@ pub struct Args {
     /// Print one JSON object for each board
     #[arg(long)]
     json: bool,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
 }
 
 #[derive(Serialize)]
@@ -77,11 +74,20 @@ impl Args {
         let problems = self.boards.puzzles()?.into_iter().map(Into::into).collect();
         let supervisor = Supervisor::new(show)?;
         for (number, job) in self.how.jobs(problems, |counter| counter, &supervisor)?.enumerate() {
-            let report = Report::sample(&job?, self.seconds, self.shards, &supervisor)?;
+            let job = job?;
+            let report = Report::sample(&job, self.seconds, self.shards, &supervisor)?;
             if number > 0 && !self.json {
                 output::line("")?;
             }
             output::report(&report, self.json)?;
+            if report.seconds > DAY_SECONDS {
+                let puzzle = &job.plan.problem().puzzle;
+                let board =
+                    if puzzle.is_plain() { format!(" {}", puzzle.size()) } else { String::new() };
+                note!(
+                    "That is more than a day. `queens approximate{board}` gives an approximate count in seconds."
+                );
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, what it does with them, and its report.
 
+pub mod approximate;
 pub mod audit;
 pub mod bench;
 pub mod check;
@@ -12,3 +13,4 @@ pub mod merge;
 pub mod slurm;
 pub mod solve;
 pub mod status;
+mod symmetry;

@@ -9,6 +9,8 @@ fn counts_in_every_layout() {
     home.run("count 8").gives("92\n").says("matches the published value");
     home.run("count 0..6").gives("0 1\n1 1\n2 0\n3 0\n4 2\n5 10\n6 4\n");
     home.run("count 8 --by-first-row").gives("1 4\n2 8\n3 16\n4 18\n5 18\n6 16\n7 8\n8 4\n");
+    home.run("count 3..4 --by-first-row")
+        .gives("3 1 0\n3 2 0\n3 3 0\n4 1 0\n4 2 1\n4 3 1\n4 4 0\n");
     home.run("count 8 --distinct").gives("12\n").says("92 = 11 x 8 + 1 x 4");
     home.run("count 0..5 --distinct").gives("0 1\n1 1\n2 0\n3 0\n4 1\n5 2\n");
     assert_eq!(home.0.path().read_dir().unwrap().count(), 0, "a short count leaves no file");
@@ -25,6 +27,19 @@ fn the_count_is_the_same_for_any_method_kernel_and_threads() {
                 .gives("73712\n");
         }
     }
+}
+
+#[test]
+fn symmetric_solutions_are_counted_alone() {
+    let home = Home::new();
+    home.run("count 23 --symmetry half-turn -t 3")
+        .gives("3581240\n")
+        .says("matches the published value");
+    home.run("count 0,1,28..30 --symmetry quarter-turn")
+        .gives("0 1\n1 1\n28 32896\n29 43776\n30 0\n");
+    let report = &home.run("count 62 --symmetry quarter-turn --json").exits(0).json()[0];
+    assert_eq!((&report["solutions"], &report["symmetry"]), (&json!("0"), &json!("quarter-turn")));
+    assert!(report["matches_published"].is_null());
 }
 
 #[test]
@@ -53,6 +68,11 @@ fn bad_arguments_are_refused_with_their_cause() {
     let lacking = Kernel::NAMES.into_iter().find(|name| name.parse::<Kernel>().is_err()).unwrap();
     for (arguments, cause) in [
         ("count 33", "over the limit of 32"),
+        ("count 40", "queens approximate 40"),
+        ("count 4..5000", "1000 for `queens approximate`"),
+        ("count 65 --symmetry half-turn", "over the limit of 64"),
+        ("count 8 --symmetry half-turn --given 1,1", "cannot be used with"),
+        ("count 8 --symmetry half-turn --checkpoint x", "cannot be used with"),
         ("count -1", "from 0 to 32"),
         ("count eight", "from 0 to 32"),
         ("count 9..4", "write 4..9"),

@@ -97,3 +97,16 @@ fn a_count_keeps_its_file_fresh_while_no_unit_ends() {
     stop(child, Signal::KILL);
     assert_eq!(lines(&home), 1);
 }
+
+#[test]
+fn an_approximation_prints_what_it_has() {
+    let home = Home::new();
+    let (mut child, _watchdog) =
+        start(&home, "approximate 20..21 --precision 1e-9 --seconds 1000 --progress always");
+    // The second line of progress comes after two seconds.
+    let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(messages.nth(1).unwrap().unwrap().contains("Sampling Q(20)"));
+    let out = stop(child, Signal::INT).out;
+    let found: f64 = out.strip_prefix("20 ").unwrap().trim().parse().unwrap();
+    assert!((found / 39_029_188_884.0 - 1.0).abs() < 0.1, "{out}");
+}

@@ -1,5 +1,6 @@
 //! The command, end to end.
 
+mod approximating;
 mod boards;
 mod checking;
 mod checkpoints;

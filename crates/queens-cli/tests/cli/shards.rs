@@ -75,13 +75,14 @@ fn the_seed_alone_decides_the_sample() {
         "wrong",
         with_wrong_record(&home.sample("checkpoint-v1/backtrack-9.jsonl", "right")),
     );
-    let codes = || {
-        (0..12)
-            .map(|seed| home.run(&format!("audit wrong --sample 2 --seed {seed}")).code)
-            .collect::<Vec<_>>()
+    let is_drawn = |seed| {
+        let audit = home.run(&format!("audit wrong --sample 2 --seed {seed}")).exits(1);
+        // If the wrong record is not drawn, the wrong total is still caught.
+        !audit.err.contains("the total is above 352")
     };
-    assert_eq!(codes(), codes());
-    assert!(codes().contains(&Some(0)) && codes().contains(&Some(1)));
+    let drawn = || (0..12).map(is_drawn).collect::<Vec<_>>();
+    assert_eq!(drawn(), drawn());
+    assert!(drawn().contains(&true) && drawn().contains(&false));
 }
 
 #[test]

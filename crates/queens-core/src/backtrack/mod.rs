@@ -3,6 +3,7 @@
 //!
 //! Read `rows` first. `lanes` is the same search on vectors, and `tightest` the one for puzzles.
 
+mod classes;
 mod cost;
 mod finding;
 mod lanes;
@@ -11,10 +12,11 @@ mod position;
 mod rows;
 mod search;
 mod tightest;
-mod turns;
+mod turn;
 mod units;
 
+pub use classes::{Classes, NotDivisible, Turns};
 pub use finding::{Finding, Lead, has_more_than, solve, solve_by};
 pub use listing::Solutions;
 pub(crate) use search::Backtrack;
-pub use turns::{Classes, NotDivisible, Turns};
+pub use turn::{Turn, TurnPiece};

@@ -4,9 +4,13 @@ use super::join::probes::Portion;
 use super::model::strategy::Strategy;
 use super::rule::half::Parity;
 use super::*;
+use crate::approximate::Survey;
 use crate::board::{Puzzle, Size, Square};
 use crate::kernel::Kernel;
-use crate::work::{Orientation, Problem, RankSquare, Rule, Sixths, alone, unstoppable};
+use crate::plan::{Plan, Solver, Tally};
+use crate::work::{
+    Method, Orientation, Problem, RankSquare, Rule, Sixths, Unit, alone, unstoppable,
+};
 
 fn board(problem: &Problem, rule: Rule) -> Checkerboard {
     alone(|helpers| Checkerboard::new(problem, rule, helpers))
@@ -123,4 +127,29 @@ fn a_fault_that_both_orientations_share_is_caught_only_by_the_recount() {
         }
         assert!(contradicted(&board) > 0);
     }
+}
+
+/// The audit's other two checks share the rule with the count, so they repeat its fault.
+#[test]
+fn a_wrong_weight_in_the_rule_is_caught_only_by_an_approximation() {
+    rule::symmetry::FORGETS_TIES.set(true);
+    let size = Size::new(17).unwrap();
+    let plan = Plan::new(size, Method::Checkerboard);
+    let mut usual = Solver::new(&plan, Kernel::best());
+    let mut other =
+        Solver::new(&plan, *Kernel::available().last().unwrap()).by(Orientation::Swapped);
+    let mut tally = Tally::new(&plan);
+    for Unit { part, .. } in plan.units() {
+        let subtotal = unstoppable(|on_progress| usual.solve(part, on_progress));
+        assert_eq!(unstoppable(|on_progress| other.solve(part, on_progress)), subtotal);
+        let piece = unstoppable(|on_progress| usual.spot_check(part, 1, on_progress));
+        assert!(piece.is_none_or(|[joined, recounted]| joined == recounted));
+        tally.add(part, subtotal);
+    }
+    let total = tally.count().unwrap().solutions;
+
+    let survey = Survey::new(&size.into());
+    let found = survey.walker(Kernel::best()).samples(1, 0..20_000).approximation().unwrap();
+    assert!(found.deviation(total) > 5.0, "{total} against {found:?}");
+    assert!(found.deviation(95_815_104).abs() < 5.0, "{found:?}");
 }

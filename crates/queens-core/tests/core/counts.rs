@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use queens_core::{Kernel, Method, Plan, Problem, Published, Turns};
+use queens_core::{Kernel, Method, Plan, Problem, Published, Turn, Turns};
 
 use crate::{published, size};
 
@@ -59,6 +59,18 @@ fn turns_and_classes_are_the_published_ones() {
         assert_eq!(Some(turns.classes(published(n)).unwrap().total()), known.distinct, "N = {n}");
     }
     assert_eq!(Turns::count(size(0)).classes(1).unwrap().total(), 1);
+}
+
+#[test]
+fn the_pieces_of_a_turn_add_up_to_the_published_count() {
+    let by_pieces =
+        |turn: Turn, n| Some(turn.pieces(size(n)).iter().map(|piece| piece.count()).sum());
+    for n in 1..=25 {
+        assert_eq!(by_pieces(Turn::Half, n), Published::of(size(n)).half_turn, "N = {n}");
+    }
+    for n in 1..=32 {
+        assert_eq!(by_pieces(Turn::Quarter, n), Published::of(size(n)).quarter_turn, "N = {n}");
+    }
 }
 
 #[test]

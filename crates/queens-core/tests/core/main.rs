@@ -1,5 +1,6 @@
 //! The public interface, against published counts and against a naive search.
 
+mod approximations;
 mod boards;
 mod counts;
 mod ledger;

@@ -10,8 +10,10 @@ pub(crate) mod pool;
 mod progress;
 pub(crate) mod recorder;
 mod runner;
+pub(crate) mod sampling;
 mod solve;
 pub(crate) mod steps;
+mod turn;
 
 pub use job::Job;
 pub use pool::{Threads, cores};

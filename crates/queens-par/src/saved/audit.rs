@@ -1,19 +1,25 @@
-//! Recomputes a sample of the records in another way than they were made, and has a piece of each
-//! recounted by plain backtracking.
+//! Recomputes a sample of the records in another way than they were made, has a piece of each recounted by
+//! plain backtracking, and holds their total against an approximation.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
 
 use queens_core::plan::{Orientation, Sixths};
 use queens_core::{Kernel, Plan, Solver, Stopped, Unit};
 
+use super::comparison::Comparison;
 use super::format::{Record, part_as_json};
 use super::records::{Entry, Records};
 use super::shard::Shard;
+use crate::approximator::Approximator;
 use crate::driver::memory::Shortage;
 use crate::driver::pool::Pool;
 use crate::driver::{Progress, Runner, Threads};
 use crate::error::Error;
+use crate::seed::fresh_seed;
+
+/// Even the approximation of the shortest count gets so much time.
+const LEAST_TIME: Duration = Duration::from_millis(20);
 
 /// What to audit. The default is 20 records on the current pool, by a seed that nobody can know before.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +55,8 @@ pub struct Findings {
     pub damaged: usize,
     /// Why it had fewer threads than were wanted, if it had.
     pub shortage: Option<Shortage>,
+    /// The total beside an approximation, if the audit came to that and sampling was precise enough.
+    pub comparison: Option<Comparison>,
 }
 
 /// A record that the audit contradicts.
@@ -64,26 +72,73 @@ pub struct Difference {
 
 impl Default for Audit {
     fn default() -> Self {
-        // The system's randomness keys the hash. With 53 bits, any reader of JSON keeps the seed whole.
-        Self {
-            sample: 20,
-            seed: RandomState::new().hash_one(()) >> 11,
-            shard: Shard::WHOLE,
-            threads: Threads::OfPool,
-        }
+        Self { sample: 20, seed: fresh_seed(), shard: Shard::WHOLE, threads: Threads::OfPool }
     }
 }
 
 impl Findings {
     /// Whether nothing is wrong.
     pub fn passed(&self) -> bool {
-        self.differences.is_empty() && self.contradicted.is_empty() && self.damaged == 0
+        let is_near = self.comparison.is_none_or(|comparison| comparison.passed());
+        self.differences.is_empty() && self.contradicted.is_empty() && self.damaged == 0 && is_near
     }
 }
 
 impl Audit {
-    /// Audits. The cost in `progress` goes from 0 to 1.
+    /// Does both steps of an audit. The cost in `progress` goes from 0 to 1 in the first.
     pub fn run(
+        &self,
+        plan: &Plan,
+        records: &Records,
+        progress: &Progress,
+    ) -> Result<Findings, Error> {
+        let mut findings = self.recompute(plan, records, progress)?;
+        if self.has_total_to_compare(&findings) {
+            findings.comparison = self.compare(plan, records, None, &Progress::default())?;
+        }
+        Ok(findings)
+    }
+
+    /// Whether the second step is due: the records have passed, and cover the whole count. Of the shards of an
+    /// audit, the first one does it.
+    pub fn has_total_to_compare(&self, findings: &Findings) -> bool {
+        findings.passed() && findings.partial.is_none() && self.shard.index() == 1
+    }
+
+    /// The second step holds the total against an approximation. With a precision, that takes as long as it
+    /// needs. Without one it has the usual limits and takes no longer than the count did, so it may end too
+    /// coarse to be used.
+    pub fn compare(
+        &self,
+        plan: &Plan,
+        records: &Records,
+        precision: Option<f64>,
+        progress: &Progress,
+    ) -> Result<Option<Comparison>, Error> {
+        let total = records.total(plan)?.solutions;
+        let seconds = records.core_seconds() / self.threads.get().get() as f64;
+        let time = Duration::from_secs_f64(
+            seconds.clamp(LEAST_TIME.as_secs_f64(), Approximator::TIME.as_secs_f64()),
+        );
+        let approximator =
+            Approximator::new(plan.problem().puzzle.clone()).seed(self.seed).on(self.threads);
+        let approximator = match precision {
+            Some(precision) => {
+                approximator.precision(precision.min(Comparison::COARSEST)).time(Duration::MAX)
+            }
+            None => approximator.time(time),
+        };
+        match approximator.run_with(progress) {
+            Ok(approximation) if approximation.relative_error <= Comparison::COARSEST => {
+                Ok(Some(Comparison { total, approximation }))
+            }
+            Ok(_) | Err(Error::TooFew(_)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The first step recomputes the sample of the records. The cost in `progress` goes from 0 to 1.
+    pub fn recompute(
         &self,
         plan: &Plan,
         records: &Records,

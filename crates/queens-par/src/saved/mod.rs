@@ -19,6 +19,7 @@
 
 mod audit;
 mod citation;
+mod comparison;
 mod disagreement;
 mod format;
 mod history;
@@ -33,6 +34,7 @@ mod writer;
 
 pub use audit::{Audit, Difference, Findings};
 pub use citation::{Citation, LayerSubtotal};
+pub use comparison::Comparison;
 pub use disagreement::Disagreement;
 pub use format::{Header, Record};
 pub use history::History;

@@ -1,14 +1,13 @@
 mod collect;
+mod comparison;
 mod report;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use queens_par::driver::Progress;
-use queens_par::event::Extent;
 use queens_par::saved::{Audit, Shard};
 
-use crate::args::{Threads, at_least_one};
+use crate::args::{Threads, at_least_one, precision};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::progress::Show;
@@ -34,8 +33,12 @@ pub struct Args {
     /// Recompute only share I of K of the sample
     #[arg(long, value_name = "I/K", requires = "seed")]
     shard: Option<Shard>,
+    /// Hold the total against an approximation with this relative standard error, however long that takes
+    /// [default: 0.001, within 10 seconds and the time of the count]
+    #[arg(long, value_name = "P", value_parser = precision, allow_negative_numbers = true)]
+    precision: Option<f64>,
     /// Recompute nothing, but add up the JSON that the shards of an audit have printed
-    #[arg(long, conflicts_with_all = ["sample", "seed", "shard"])]
+    #[arg(long, conflicts_with_all = ["sample", "seed", "shard", "precision"])]
     collect: bool,
     #[command(flatten)]
     threads: Threads,
@@ -67,11 +70,14 @@ impl Args {
             threads: self.threads.wanted(),
         };
         let label = format!("Auditing with seed {}", audit.seed);
-        let progress = Progress::default();
-        let work = || audit.run(&plan, &records, &progress);
-        let extent = || Some(Extent::new(progress.cost_done(), 1.0));
-        let findings = Supervisor::new(show)?.run(label, work, extent)??;
+        let supervisor = Supervisor::new(show)?;
+        let mut findings =
+            supervisor.follow(label, |progress| audit.recompute(&plan, &records, progress))??;
         setup::warn_of(findings.shortage);
+        if audit.has_total_to_compare(&findings) {
+            let compare = |progress: &_| audit.compare(&plan, &records, self.precision, progress);
+            findings.comparison = supervisor.follow("Approximating the total", compare)??;
+        }
         let report = Report::new(&plan, &records, &audit, findings);
         report.name_differences();
         output::report(&report, self.json)?;

@@ -7,6 +7,7 @@ use queens_core::{Method, Plan};
 use queens_par::saved::{Audit, Damage, Difference, Findings, Records, Shard};
 use serde::{Deserialize, Serialize};
 
+use super::comparison::ComparisonReport;
 use crate::failure::{Failure, Outcome};
 use crate::human::{counted, percent};
 use crate::output::warning;
@@ -36,6 +37,7 @@ pub struct Report {
     /// That the sample holds a bad record, if one in a hundred is bad.
     catch_chance: f64,
     kernels: BTreeSet<String>,
+    approximation: Option<ComparisonReport>,
 }
 
 #[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +77,7 @@ impl Report {
             cost_share: findings.cost_share,
             catch_chance: catch_chance(findings.audited, all),
             kernels: findings.kernels.into_iter().map(String::from).collect(),
+            approximation: findings.comparison.map(ComparisonReport::new),
         }
     }
 
@@ -92,6 +95,7 @@ impl Report {
         self.cost_share = (self.cost_share + other.cost_share).min(1.0);
         self.catch_chance = catch_chance(self.audited, self.records);
         self.kernels.extend(other.kernels);
+        self.approximation = self.approximation.take().or(other.approximation);
     }
 
     pub fn name_differences(&self) {
@@ -133,6 +137,9 @@ impl Report {
                 counted(self.independent_differences.len(), "piece")
             )));
         }
+        if let Some(fault) = self.approximation.as_ref().and_then(ComparisonReport::fault) {
+            return Err(Failure::failed(format!("the audit fails (seed {}): {fault}", self.seed)));
+        }
         let faults: Vec<_> =
             faults.into_iter().filter(|&(count, _)| count > 0).map(|(_, fault)| fault).collect();
         if self.passed {
@@ -171,6 +178,14 @@ impl fmt::Display for Report {
             "Plain backtracking agrees on {} of that work.",
             counted(self.independent, "random piece")
         )?;
+        match &self.approximation {
+            Some(comparison) => write!(f, "{comparison}")?,
+            None if self.complete && self.shard.is_none_or(|shard| shard.index() == 1) => writeln!(
+                f,
+                "The total was not held against an approximation, since none came near enough in time. `--precision` has no time limit."
+            )?,
+            None => {}
+        }
         if let Some(shard) = self.shard {
             writeln!(
                 f,

@@ -13,6 +13,12 @@
 use super::half::{Half, Parity, Shape};
 use crate::board::Size;
 
+#[cfg(test)]
+thread_local! {
+    /// Plants a wrong weight, for the test that an approximation catches it.
+    pub(crate) static FORGETS_TIES: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symmetry {
     /// A puzzle. Every case is counted once, where it lies.
@@ -160,6 +166,8 @@ impl Symmetry {
     /// Six times the solutions that one solution of a case stands for, given the factors of all
     /// its sets. With no ties and no palindromes, that is 8 solutions.
     pub fn weight(self, WeightFactors { ties, shared, mirrors }: WeightFactors) -> u32 {
+        #[cfg(test)]
+        let ties = if FORGETS_TIES.get() { 1 } else { ties };
         match self {
             Self::None => 6,
             _ => 12 * u32::from(mirrors) / (u32::from(ties) << u32::from(shared)),

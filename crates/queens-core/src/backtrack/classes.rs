@@ -1,6 +1,7 @@
-//! The solutions that a turn of the board leaves unchanged, and from them the classes.
+//! The classes of solutions, from the solutions that a turn of the board leaves unchanged.
 
-use crate::board::{Lines, Size};
+use super::turn::Turn;
+use crate::board::Size;
 
 /// How many solutions a turn leaves unchanged.
 ///
@@ -49,20 +50,9 @@ pub struct NotDivisible {
 }
 
 impl Turns {
-    /// Searches half of the rows, from the middle out, with a second queen opposite each.
+    /// Counts both on this thread.
     pub fn count(size: Size) -> Self {
-        let n = size.get();
-        if n < 2 {
-            return Self { size, half: 1, quarter: 1 };
-        }
-        // A queen on a main diagonal would attack her opposite. The centre is its own opposite.
-        let main = 1 << (n - 1);
-        let centre = if n % 2 == 1 { Lines::only(n / 2) } else { Lines::NONE };
-        let mut search = Search { n, columns: [n / 2; Size::MAX], half: 0, quarter: 0 };
-        let (taken, left) =
-            (Taken { columns: centre, rising: main, falling: main }, Lines::first(n / 2));
-        search.place(n / 2 - 1, taken, left);
-        Self { size, half: 2 * search.half, quarter: 2 * search.quarter }
+        Self { size, half: Turn::Half.count(size), quarter: Turn::Quarter.count(size) }
     }
 
     /// The classes of all `solutions` of the board. No solution of 2 or more queens is its own
@@ -78,43 +68,5 @@ impl Turns {
             *classes = members.ok_or(NotDivisible { solutions, turns: self })? / u128::from(*size);
         }
         Ok(Classes { by_size })
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Taken {
-    columns: Lines,
-    /// By `column + row`, and by `column + (n - 1 - row)`.
-    rising: u64,
-    falling: u64,
-}
-
-struct Search {
-    n: usize,
-    columns: [usize; Size::MAX],
-    half: u128,
-    quarter: u128,
-}
-
-impl Search {
-    fn place(&mut self, row: usize, taken: Taken, allowed: Lines) {
-        let last = self.n - 1;
-        let attacked = Lines(taken.rising >> row | taken.falling >> (last - row));
-        for column in (allowed - taken.columns - attacked).iter() {
-            (self.columns[row], self.columns[last - row]) = (column, last - column);
-            if row == 0 {
-                self.half += 1;
-                let turned = |row: usize| self.columns[self.columns[row]] == last - row;
-                self.quarter += u128::from((0..self.n).all(turned));
-                continue;
-            }
-            let and_opposite = |diagonal: usize| 1 << diagonal | 1 << (2 * last - diagonal);
-            let taken = Taken {
-                columns: taken.columns | Lines::only(column) | Lines::only(last - column),
-                rising: taken.rising | and_opposite(column + row),
-                falling: taken.falling | and_opposite(column + last - row),
-            };
-            self.place(row - 1, taken, Lines::first(self.n));
-        }
     }
 }
