@@ -1,11 +1,11 @@
-//! Every benchmark is a whole count, and asserts the published answer.
+//! Every benchmark is a whole count or approximation, and is held against the published answer.
 
 use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main};
 use queens_core::{Kernel, Method, Plan, Published, Size};
-use queens_par::Counter;
+use queens_par::{Approximator, Counter};
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
     let mut group = criterion.benchmark_group(name);
@@ -46,5 +46,17 @@ fn methods(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, kernels, methods);
+fn approximation(criterion: &mut Criterion) {
+    let size = Size::new(29).expect("a small board");
+    let published = Published::of(size).solutions.expect("Q(29) is published");
+    let mut group = group(criterion, "approximate-29");
+    for (name, threads) in [("serial", 1), ("parallel", 0)] {
+        let approximator = Approximator::new(size).seed(1).precision(0.005).threads(threads);
+        let deviation =
+            || approximator.run().expect("there are enough samples").deviation(published);
+        group.bench_function(name, |bencher| bencher.iter(|| assert!(deviation().abs() < 5.0)));
+    }
+}
+
+criterion_group!(benches, kernels, methods, approximation);
 criterion_main!(benches);

@@ -7,7 +7,7 @@ use std::array;
 
 use fastrand::Rng;
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, u16x16};
+use fearless_simd::{f32x16, u16x16, u32x16};
 
 use super::board::{line_count, lines_through};
 use super::guide::{Guide, Review};
@@ -114,12 +114,18 @@ impl<S: Simd> Crowd<S> {
         }
 
         // The square is the first whose sum passes a mark. That is below the total even after rounding.
+        let marks = total * f32x16::from_fn(simd, |_| (rng.u32(..) >> 8) as f32 / (1 << 24) as f32);
         let sums = &self.sums[..];
+        let mut columns = u32x16::splat(simd, sums.len() as u32);
+        for &sum in sums {
+            let is_past = (marks - sum).to_bits() >> 31;
+            columns -= is_past;
+        }
+
         let queens = &mut self.queens[row];
         let mut shares = [1.0; WALKS];
-        for (walk, total) in total.to_array().into_iter().enumerate() {
-            let mark = total * ((rng.u32(..) >> 8) as f32 / (1 << 24) as f32);
-            let column = sums.partition_point(|sum| sum[walk] <= mark);
+        for (walk, column) in columns.to_array().into_iter().enumerate() {
+            let column = column as usize;
             if let Some(sum) = sums.get(column) {
                 let before = sums.get(column.wrapping_sub(1)).map_or(0.0, |sum| sum[walk]);
                 shares[walk] = sum[walk] - before;
