@@ -18,7 +18,8 @@
 //!
 //! `queens-par` takes the samples on all cores, until a precision or a time is reached.
 
-// A sample is a `crowd` of walks, which the `guide` steers, and then a search of their `tail`.
+// A `sampler` sends a `crowd` of walks down the board, which the `guide` steers, and then searches their
+// `tail`. `docs/methods.md` tells the whole story.
 mod approximation;
 mod board;
 mod crowd;
@@ -26,6 +27,7 @@ mod guide;
 mod lanes;
 mod level;
 mod rest;
+mod sampler;
 mod samples;
 mod scaling;
 mod survey;

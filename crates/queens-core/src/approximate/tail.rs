@@ -13,6 +13,20 @@ use super::lanes::WALKS;
 use super::level::{Level, Move};
 use super::rest::Rest;
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub rows: usize,
+    /// About the most moves of a level.
+    pub width: usize,
+}
+
+impl Shape {
+    /// Those of the narrowest rest that holds its rows.
+    pub fn lanes(self) -> usize {
+        (self.rows + 1).next_power_of_two().max(16)
+    }
+}
+
 /// What to do with a level that has too many moves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TooWide {
@@ -23,7 +37,6 @@ pub(super) enum TooWide {
 pub(super) struct Tail<S: Simd, R: Rest<S>> {
     simd: S,
     rows: usize,
-    /// About the most moves of a level.
     width: usize,
     /// By column: all bits in the rows in which the puzzle leaves it open.
     allowed: Vec<R>,
@@ -45,7 +58,7 @@ impl<S: Simd, R: Rest<S>> Tail<S, R> {
     const CROSS: usize = 2 * R::LANES;
     const WALK_CROSSES: usize = R::LANES * Self::CROSS;
 
-    pub fn new(simd: S, guide: &Guide, rows: usize, width: usize) -> Self {
+    pub fn new(simd: S, guide: &Guide, Shape { rows, width }: Shape) -> Self {
         assert!(rows < R::LANES);
         let n = guide.n;
         let zeros = |len| vec![R::Row::default(); len];

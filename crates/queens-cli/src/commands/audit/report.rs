@@ -182,7 +182,7 @@ impl fmt::Display for Report {
             Some(comparison) => write!(f, "{comparison}")?,
             None if self.complete && self.shard.is_none_or(|shard| shard.index() == 1) => writeln!(
                 f,
-                "The total was not held against an approximation, since none came near enough in time. `--precision` has no time limit."
+                "There was no approximation precise enough to check the total. `--precision` gives one the time that it needs."
             )?,
             None => {}
         }
