@@ -8,7 +8,9 @@ use std::time::Duration;
 use anyhow::{anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use queens_core::{Kernel, Method, ParseSizeError, Puzzle, Size, Square, approximate};
+use queens_core::{
+    Kernel, Method, ParseSizeError, Problem, Puzzle, Size, Square, Turn, approximate,
+};
 use queens_par::Error;
 use queens_par::driver::{self, Runner};
 
@@ -56,12 +58,8 @@ impl Threads {
     }
 
     /// For a search that gains nothing from more threads than cores.
-    pub fn running(self) -> NonZeroUsize {
-        self.number().min(driver::cores())
-    }
-
     pub fn runner(self) -> Result<Runner, Error> {
-        Runner::new(self.running(), Kernel::best())
+        Runner::new(self.number().min(driver::cores()), Kernel::best())
     }
 }
 
@@ -97,6 +95,18 @@ impl MethodChoice {
     }
 }
 
+#[derive(Args, Clone, Copy, Default)]
+pub struct SymmetryChoice {
+    /// Count only the solutions that this turn leaves unchanged, for N up to 64
+    #[arg(long, value_name = "TURN", value_parser = turn(), conflicts_with_all = ["board", "given", "blocked"])]
+    symmetry: Option<Turn>,
+}
+
+fn turn() -> impl TypedValueParser<Value = Turn> {
+    let names = PossibleValuesParser::new([Turn::Half, Turn::Quarter].map(Turn::name));
+    names.map(|name| if name == Turn::Half.name() { Turn::Half } else { Turn::Quarter })
+}
+
 /// A puzzle: a file, or squares that go with N.
 #[derive(Args)]
 pub struct PuzzleChoice {
@@ -126,6 +136,24 @@ impl PuzzleChoice {
     /// Whether N alone says what the board is.
     pub fn is_plain(&self) -> bool {
         self.board.is_none() && !self.has_squares()
+    }
+
+    /// What to count.
+    pub fn problem(&self, n: Option<usize>, choice: SymmetryChoice) -> Outcome<Problem> {
+        match (n, choice.symmetry) {
+            (Some(n), Some(turn)) => {
+                let limit =
+                    format!("N = {n} is over the limit of {} for --symmetry", Size::MAX_PUZZLE);
+                let size = Size::of_puzzle(n).map_err(|_| Failure::refused(limit))?;
+                Ok(Problem::unchanged_by(turn, size))
+            }
+            (Some(n), None) if n > Size::MAX && self.is_plain() => Err(Failure::refused(format!(
+                "N = {n} is over the limit of {} for an exact count\n\
+                 `queens approximate {n}` gives an approximate one in seconds.",
+                Size::MAX
+            ))),
+            _ => Ok(self.puzzle(n)?.into()),
+        }
     }
 
     /// As [`puzzle`](Self::puzzle), but a plain board may be as large as sampling allows.
@@ -182,6 +210,10 @@ impl Board {
     pub fn puzzle(&self) -> Outcome<Puzzle> {
         self.choice.puzzle(self.n)
     }
+
+    pub fn problem(&self, symmetry: SymmetryChoice) -> Outcome<Problem> {
+        self.choice.problem(self.n, symmetry)
+    }
 }
 
 /// A plain board or a puzzle, or a range of them.
@@ -204,17 +236,8 @@ impl Boards {
         self.n.as_ref().map_or(vec![None], |sizes| sizes.all.iter().copied().map(Some).collect())
     }
 
-    /// The boards to count.
-    pub fn puzzles(&self) -> Outcome<Vec<Puzzle>> {
-        let puzzle = |n: Option<usize>| match n {
-            Some(n) if n > Size::MAX && self.choice.is_plain() => Err(Failure::refused(format!(
-                "N = {n} is over the limit of {} for an exact count\n\
-                 `queens approximate {n}` gives an approximate one in seconds.",
-                Size::MAX
-            ))),
-            _ => self.choice.puzzle(n),
-        };
-        self.sides().into_iter().map(puzzle).collect()
+    pub fn problems(&self, symmetry: SymmetryChoice) -> Outcome<Vec<Problem>> {
+        self.sides().into_iter().map(|n| self.choice.problem(n, symmetry)).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Quantities as people read them.
 
+use queens_core::Problem;
+
 /// A time, to about three figures.
 pub fn duration(seconds: f64) -> String {
     const YEAR: f64 = 365.25 * 86_400.0;
@@ -16,11 +18,12 @@ pub fn duration(seconds: f64) -> String {
 }
 
 /// What a count is called in messages.
-pub fn label(puzzle: &queens_core::Puzzle) -> String {
-    if puzzle.is_plain() {
-        format!("Q({})", puzzle.size())
-    } else {
-        format!("Puzzle of {}", puzzle.size())
+pub fn label(problem: &Problem) -> String {
+    let size = problem.puzzle.size();
+    match problem.turn {
+        Some(turn) => format!("Q({size}), {}", turn.name()),
+        None if problem.puzzle.is_plain() => format!("Q({size})"),
+        None => format!("Puzzle of {size}"),
     }
 }
 

@@ -73,7 +73,8 @@ pub fn results<T: DeserializeOwned>(path: &Path) -> Outcome<Vec<T>> {
                 .map(|result| Ok(result?))
                 .collect()
         };
-        let results = results.context("it is not what this command saves, which is JSON or CSV with commas")?;
+        let results = results
+            .context("it is not what this command saves, which is JSON or CSV with commas")?;
         ensure!(!results.is_empty(), "it holds no result");
         Ok(results)
     })

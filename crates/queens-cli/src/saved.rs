@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 use queens_core::plan::Rule;
-use queens_core::{Method, Plan};
+use queens_core::{Method, Plan, Problem};
 use queens_par::saved::{Damage, Notice, Records};
 
 use crate::failure::Outcome;
@@ -57,7 +57,7 @@ pub fn count_command(plan: &Plan, checkpoint: &Path) -> String {
     } else {
         format!("--board {}", quoted(&checkpoint.to_string_lossy()))
     };
-    let by_first_row = if problem.by_first_row { " --by-first-row" } else { "" };
+    let options = problem_options(problem);
     let method = if Rule::best_for(problem, plan.method()) != Ok(plan.rule()) {
         format!(" --rule {}", plan.rule())
     } else if plan.method() == Method::best_for(problem) {
@@ -65,5 +65,12 @@ pub fn count_command(plan: &Plan, checkpoint: &Path) -> String {
     } else {
         format!(" --method {}", plan.method())
     };
-    format!("queens count {board}{by_first_row}{method}")
+    format!("queens count {board}{options}{method}")
+}
+
+/// What `count` needs beside the board to know the problem. Each option has a space before it.
+pub fn problem_options(problem: &Problem) -> String {
+    let by_first_row = if problem.by_first_row { " --by-first-row" } else { "" };
+    let symmetry = problem.turn.map(|turn| format!(" --symmetry {}", turn.name()));
+    format!("{by_first_row}{}", symmetry.unwrap_or_default())
 }

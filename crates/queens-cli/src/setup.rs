@@ -35,7 +35,7 @@ impl How {
         saving: impl FnOnce(Counter) -> Counter,
         supervisor: &Supervisor,
     ) -> Outcome<Job> {
-        let label = format!("Planning {}", human::label(&problem.puzzle));
+        let label = format!("Planning {}", human::label(&problem));
         let counter = Counter::new(problem).method(self.method.named()).rule(self.rule);
         let counter = counter.kernel(self.kernel.named).on(self.threads.wanted());
         let counter = saving(counter.cancel(supervisor.cancel()));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use queens_core::{Classes, Count, NotDivisible, Plan, Published, Turns};
+use queens_core::{Classes, Count, NotDivisible, Plan, Published, Turn, Turns};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
@@ -14,6 +14,8 @@ use crate::output::{self, Big, note};
 pub struct Verdict<How> {
     n: usize,
     solutions: Big,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetry: Option<&'static str>,
     method: &'static str,
     #[serde(flatten)]
     how: How,
@@ -60,9 +62,15 @@ impl<How: Serialize + fmt::Display> Verdict<How> {
         let classes = turns.map(|turns| turns.classes(solutions));
         let distinct = classes.and_then(Result::ok).map(|classes| classes.total());
         let published = puzzle.is_plain().then(|| Published::of(puzzle.size()));
+        let turn = plan.problem().turn;
+        let published_total = published.and_then(|published| match turn {
+            None => published.solutions,
+            Some(Turn::Half) => published.half_turn,
+            Some(Turn::Quarter) => published.quarter_turn,
+        });
         let mut figures = published.into_iter().flat_map(|published| {
             [
-                ("solutions", Some(solutions), published.solutions),
+                ("solutions", Some(solutions), published_total),
                 ("distinct solutions", distinct, published.distinct),
                 ("half-turn solutions", turns.map(|turns| turns.half), published.half_turn),
                 (
@@ -76,11 +84,11 @@ impl<How: Serialize + fmt::Display> Verdict<How> {
             Some((what, ours?, theirs?)).filter(|_| ours != theirs)
         });
         // Turns that agree say nothing about a total that nobody has published.
-        let is_known =
-            mismatch.is_some() || published.is_some_and(|published| published.solutions.is_some());
+        let is_known = mismatch.is_some() || published_total.is_some();
         Self {
             n: puzzle.size().get(),
             solutions: Big(solutions),
+            symmetry: turn.map(Turn::name),
             method: plan.method().name(),
             how,
             matches_published: is_known.then_some(mismatch.is_none()),
@@ -92,7 +100,7 @@ impl<How: Serialize + fmt::Display> Verdict<How> {
             by_first_row: count.by_first_row.map(|columns| columns.into_iter().map(Big).collect()),
             words: Words {
                 layout,
-                label: human::label(puzzle),
+                label: human::label(plan.problem()),
                 is_plain: puzzle.is_plain(),
                 classes,
                 mismatch,
@@ -105,7 +113,11 @@ impl<How: Serialize + fmt::Display> Verdict<How> {
         let (Big(solutions), Words { layout, label, is_plain, classes, mismatch }) =
             (self.solutions, &self.words);
         output::report(self, *layout == Layout::Json)?;
-        let checked = if *is_plain { checked(self.matches_published) } else { "" };
+        let checked = match self.matches_published {
+            Some(true) => "; matches the published value",
+            None if *is_plain => "; no published value to check it against",
+            _ => "",
+        };
         note!("{label}: {solutions} {}{checked}.", self.how);
         if let Some(classes) = classes.transpose()? {
             note!("{solutions} = {}", breakdown(classes));
@@ -136,15 +148,6 @@ impl<How> fmt::Display for Verdict<How> {
             (Layout::Numbered, None) => writeln!(f, "{} {answer}", self.n),
             (_, None) => writeln!(f, "{answer}"),
         }
-    }
-}
-
-/// What follows the count of a plain board. A mismatch has a message of its own.
-pub fn checked(matches_published: Option<bool>) -> &'static str {
-    match matches_published {
-        Some(true) => "; matches the published value",
-        Some(false) => "",
-        None => "; no published value to check it against",
     }
 }
 

@@ -9,7 +9,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - To count: [`count`], [`Turns`] for the count up to symmetry, and [`Turn`] for the symmetric solutions.
+//! - To count: [`count`], [`Turns`] for the count up to symmetry, and [`Problem::unchanged_by`] for the
+//!   symmetric solutions alone.
 //! - For a board too large to count: [`approximate`].
 //! - To see boards: [`Solutions`] lists them, [`solve`] and [`construct`] find one, [`check`]
 //!   verifies one, and [`text`] reads them.
@@ -31,8 +32,8 @@ pub mod text;
 mod width;
 mod work;
 
-pub use backtrack::{Classes, NotDivisible, Solutions, Turn, Turns, has_more_than, solve};
-pub use board::{Obstacle, ParseSizeError, Puzzle, Size, SizeError, Solution, Square};
+pub use backtrack::{Classes, NotDivisible, Solutions, Turns, has_more_than, solve};
+pub use board::{Obstacle, ParseSizeError, Puzzle, Size, SizeError, Solution, Square, Turn};
 pub use check::{Fault, Queen, check};
 pub use construct::construct;
 pub use kernel::{Kernel, KernelError};

@@ -1,6 +1,6 @@
 //! Plain backtracking for audits. It shares no code with either method, and knows only squares.
 
-use crate::board::{Puzzle, Square};
+use crate::board::{Puzzle, Size, Square, Turn};
 use crate::work::{OnProgress, Stopped};
 
 /// The ways to put a peaceful queen in each of `rows`, on the squares of a puzzle that `is_wanted`.
@@ -58,6 +58,59 @@ fn place(
             on_progress,
         )?;
         untried &= untried - 1;
+    }
+    Ok(found)
+}
+
+/// The solutions that a turn leaves unchanged, and that have a queen on each of these pairs of rings. The
+/// rings of rows and of columns are numbered from the middle lines outwards.
+pub(crate) fn recount_unchanged(
+    size: Size,
+    turn: Turn,
+    rings: &[Square],
+    on_progress: OnProgress,
+) -> Result<u128, Stopped> {
+    let n = size.get();
+    let first_ring = n.div_ceil(2) as u8;
+    let columns_of = |row: u8| match rings.iter().find(|ring| first_ring + ring.row == row) {
+        Some(ring) => vec![first_ring + ring.column, n as u8 - 1 - first_ring - ring.column],
+        None => (0..n as u8).collect(),
+    };
+    let squares_of =
+        |row| columns_of(row).into_iter().map(|column| Square { row, column }).collect();
+    let mut rows: Vec<Vec<_>> = (n as u8 / 2..n as u8).map(squares_of).collect();
+    // The middle row of an odd board has only its centre. It comes first, so that it rules others out.
+    if n % 2 == 1 {
+        rows[0] = vec![Square::at(n / 2, n / 2)];
+    }
+    rows.sort_by_key(Vec::len);
+    place_images(n, turn, &rows, &mut Vec::new(), on_progress)
+}
+
+/// Gives each of `rows` a queen on one of its squares, together with all her images.
+fn place_images(
+    n: usize,
+    turn: Turn,
+    rows: &[Vec<Square>],
+    queens: &mut Vec<Square>,
+    on_progress: OnProgress,
+) -> Result<u128, Stopped> {
+    let Some((squares, rows)) = rows.split_first() else { return Ok(1) };
+    if rows.len() > 3 {
+        on_progress(0.0)?;
+    }
+    let placed = queens.len();
+    let mut found = 0;
+    for &square in squares {
+        let mut image = square;
+        while !queens.contains(&image) && !queens.iter().any(|queen| queen.attacks(image)) {
+            queens.push(image);
+            image = turn.image(n, image);
+        }
+        if queens.contains(&image) {
+            found += place_images(n, turn, rows, queens, on_progress)?;
+        }
+        queens.truncate(placed);
     }
     Ok(found)
 }

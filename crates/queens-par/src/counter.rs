@@ -143,7 +143,8 @@ impl<F: FnMut(Event)> Counter<F> {
     pub(crate) fn recorded_job(&self, recorder: Option<&Recorder>) -> Result<Job, Error> {
         let problem = &self.problem;
         let Settings { method, rule, kernel, mut threads, places, cancel } = self.settings.clone();
-        let for_kernel = kernel.filter(|_| problem.puzzle.is_plain()).map(|_| Method::Checkerboard);
+        let is_plain = problem.puzzle.is_plain() && problem.turn.is_none();
+        let for_kernel = kernel.filter(|_| is_plain).map(|_| Method::Checkerboard);
         let best_method = || method.or(for_kernel).unwrap_or_else(|| Method::best_for(problem));
         let rule = places.saved_rule(problem, method, rule)?.or(rule);
         let rule = rule.map_or_else(|| Rule::best_for(problem, best_method()), Ok)?;

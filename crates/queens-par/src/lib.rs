@@ -56,18 +56,6 @@ pub fn count(problem: impl Into<Problem>) -> u128 {
     Counter::new(problem).run().unwrap_or_else(|error| panic!("{error}")).solutions
 }
 
-/// The solutions that a turn of the board leaves unchanged. The size may be up to 64.
-///
-/// ```
-/// use queens_par::{Size, Turn};
-///
-/// assert_eq!(queens_par::count_unchanged(Size::new(20)?, Turn::Half), 144_620);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn count_unchanged(size: Size, turn: Turn) -> u128 {
-    Runner::default().count_unchanged(size, turn, &Progress::default()).expect("nothing stops it")
-}
-
 /// An approximate count, to a standard error of 0.1% or as near as 10 seconds allow.
 pub fn approximate(board: impl Into<Board>) -> Result<Approximation, Error> {
     Approximator::new(board).run()

@@ -83,7 +83,7 @@ fn a_part_cannot_pass_for_a_total() {
 
 #[test]
 fn a_saved_count_keeps_its_rule_whatever_a_new_one_would_take() {
-    for rule in Rule::ALL {
+    for rule in Rule::ALL.into_iter().filter(|rule| rule.turn().is_none()) {
         let problem = Problem { by_first_row: rule == Rule::OtherColourByMask, ..size(15).into() };
         let folder = tempfile::tempdir().unwrap();
         let (file, cancel) = (folder.path().join("named"), Arc::new(AtomicBool::new(false)));

@@ -86,7 +86,9 @@ impl Args {
             .samples(self.samples.map(|samples| samples.get() as u64))
             .on(self.threads.wanted())
             .cancel(supervisor.cancel());
-        let label = board.puzzle().map_or_else(|| format!("Q({})", board.side()), label);
+        let label = board
+            .puzzle()
+            .map_or_else(|| format!("Q({})", board.side()), |puzzle| label(&puzzle.clone().into()));
         let started = Instant::now();
         let progress = Progress::default();
         let look = |display: &mut Display| {

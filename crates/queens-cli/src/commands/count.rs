@@ -9,8 +9,7 @@ use queens_par::saved::{History, Shard};
 use queens_par::{Counter, Error, Event, Total};
 use serde::Serialize;
 
-use super::symmetry::Symmetry;
-use crate::args::Boards;
+use crate::args::{Boards, SymmetryChoice};
 use crate::failure::{Failure, Outcome};
 use crate::human::{counted, duration, label, quoted};
 use crate::output::{self, note, warning};
@@ -31,16 +30,13 @@ pub struct Args {
     #[command(flatten)]
     boards: Boards,
     /// Print the count for each column of the first row's queen
-    #[arg(long)]
+    #[arg(long, conflicts_with = "symmetry")]
     by_first_row: bool,
     /// Count solutions up to rotation and reflection
-    #[arg(long, conflicts_with_all = ["board", "given", "blocked", "shard", "by_first_row"])]
+    #[arg(long, conflicts_with_all = ["board", "given", "blocked", "shard", "by_first_row", "symmetry"])]
     distinct: bool,
-    /// Count only the solutions that this turn leaves unchanged, for N up to 64
-    #[arg(long, value_name = "TURN", conflicts_with_all = [
-        "board", "given", "blocked", "by_first_row", "distinct", "method", "rule", "named", "checkpoint", "shard",
-    ])]
-    symmetry: Option<Symmetry>,
+    #[command(flatten)]
+    symmetry: SymmetryChoice,
     #[command(flatten)]
     how: How,
     /// Print one JSON object for each count
@@ -97,9 +93,6 @@ impl fmt::Display for Report {
 
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        if let Some(symmetry) = self.symmetry {
-            return symmetry.count(&self.boards, self.how.threads, self.json, show);
-        }
         match &self.checkpoint {
             Some(file) if file == "-" => {
                 Err(Failure::refused("a checkpoint must be a file; write ./- for one named -"))?
@@ -111,9 +104,9 @@ impl Args {
         }
         let problems = self
             .boards
-            .puzzles()?
+            .problems(self.symmetry)?
             .into_iter()
-            .map(|puzzle| Problem { puzzle, by_first_row: self.by_first_row });
+            .map(|problem| Problem { by_first_row: self.by_first_row, ..problem });
         let supervisor = Supervisor::new(show)?;
         let mut started = Instant::now();
         let mut confirmed = Vec::new();
@@ -145,10 +138,10 @@ impl Args {
         supervisor: &Supervisor,
     ) -> Outcome<Option<PathBuf>> {
         let layout = self.layout();
-        let puzzle = &job.plan.problem().puzzle;
-        let size = puzzle.size();
+        let problem = job.plan.problem();
+        let size = problem.puzzle.size();
         let turns = self.distinct.then(|| std::thread::spawn(move || Turns::count(size)));
-        let mut display = Display::new(supervisor.show, label(puzzle));
+        let mut display = Display::new(supervisor.show, label(problem));
         let mut printed = Ok(());
         let follow = |event: Event| match event {
             Event::Progress(extent, placements) if extent.done < extent.total => {

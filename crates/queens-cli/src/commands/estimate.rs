@@ -2,14 +2,14 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use queens_core::Plan;
 use queens_core::plan::Estimate;
+use queens_core::{Plan, Problem};
 use queens_par::driver::{Job, Progress, cores};
 use queens_par::event::Extent;
 use queens_par::saved::Shard;
 use serde::Serialize;
 
-use crate::args::{Boards, at_least_one, seconds};
+use crate::args::{Boards, SymmetryChoice, at_least_one, seconds};
 use crate::failure::Outcome;
 use crate::human::{bytes, counted, duration, figures, label};
 use crate::output::{self, note};
@@ -32,6 +32,8 @@ pub struct Args {
     /// Also give the time and the memory of the dearest of so many shards
     #[arg(long, value_name = "K", value_parser = at_least_one::<{ Shard::MAX }>)]
     shards: Option<NonZeroUsize>,
+    #[command(flatten)]
+    symmetry: SymmetryChoice,
     #[command(flatten)]
     how: How,
     /// Print one JSON object for each board
@@ -71,7 +73,7 @@ pub struct ShardReport {
 
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
-        let problems = self.boards.puzzles()?.into_iter().map(Into::into).collect();
+        let problems = self.boards.problems(self.symmetry)?;
         let supervisor = Supervisor::new(show)?;
         for (number, job) in self.how.jobs(problems, |counter| counter, &supervisor)?.enumerate() {
             let job = job?;
@@ -80,8 +82,8 @@ impl Args {
                 output::line("")?;
             }
             output::report(&report, self.json)?;
-            if report.seconds > DAY_SECONDS {
-                let puzzle = &job.plan.problem().puzzle;
+            let Problem { puzzle, turn, .. } = job.plan.problem();
+            if report.seconds > DAY_SECONDS && turn.is_none() {
                 let board =
                     if puzzle.is_plain() { format!(" {}", puzzle.size()) } else { String::new() };
                 note!(
@@ -101,7 +103,7 @@ impl Report {
         supervisor: &Supervisor,
     ) -> Outcome<Self> {
         let Job { ref plan, bytes_per_thread, .. } = *job;
-        let label = label(&plan.problem().puzzle);
+        let label = label(plan.problem());
         let runner = job.runner(plan.units())?;
         let started = Instant::now();
         let sample = || runner.estimate(plan, time, &Progress::default());

@@ -69,9 +69,11 @@ impl Args {
     pub fn run(self) -> Outcome {
         let (plan, records) = saved::load(&self.files)?;
         let problem = plan.problem();
-        if self.distinct && (problem.by_first_row || !problem.puzzle.is_plain()) {
+        if self.distinct
+            && (problem.by_first_row || problem.turn.is_some() || !problem.puzzle.is_plain())
+        {
             return Err(Failure::refused(
-                "--distinct needs the count of a plain board, and not by first row",
+                "--distinct needs the count of all solutions of a plain board, and not by first row",
             ));
         }
         if let Some(report) = Incomplete::of(&records.tally(&plan)?, &records) {

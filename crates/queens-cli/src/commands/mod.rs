@@ -13,4 +13,3 @@ pub mod merge;
 pub mod slurm;
 pub mod solve;
 pub mod status;
-mod symmetry;

@@ -64,7 +64,7 @@ impl Report {
         let (plan, records) = saved::load(paths)?;
         let puzzle = &plan.problem().puzzle;
         Ok(Self {
-            label: human::label(puzzle),
+            label: human::label(plan.problem()),
             n: puzzle.size().get(),
             method: plan.method().name(),
             records: records.entries.len(),

@@ -23,6 +23,8 @@ fn files_of_format_version_1_merge_audit_and_resume() {
             "10 --by-first-row",
             "1 64\n2 48\n3 65\n4 93\n5 92\n6 92\n7 93\n8 65\n9 48\n10 64\n",
         ),
+        ("half-turn-19", "19 --symmetry half-turn", "44184\n"),
+        ("quarter-turn-29", "29 --symmetry quarter-turn", "43776\n"),
         ("puzzle-checkerboard", "--board given", "252\n"),
         ("puzzle-backtrack", "--board blocked", "454376\n"),
     ] {

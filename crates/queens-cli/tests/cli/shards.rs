@@ -231,3 +231,20 @@ fn a_rule_must_exist_hold_and_be_that_of_the_checkpoint() {
     home.run("count 10 --by-first-row --rule all-cases-by-mask --checkpoint 1of2")
         .refuses("other-colour-by-mask");
 }
+
+#[test]
+fn a_symmetric_count_is_sharded_and_never_taken_for_the_whole() {
+    let home = Home::new();
+    run_shards(&home, "22 --symmetry half-turn", &["1/2"]);
+    home.run("merge 1of2").exits(3).says("queens count 22 --symmetry half-turn --shard 2/2");
+    run_shards(&home, "22 --symmetry half-turn", &["2/2"]);
+    home.run("merge 1of2 2of2").gives("1250692\n").says("matches the published value");
+    assert_eq!(home.run("audit 1of2 2of2 --json").exits(0).json()[0]["symmetry"], "half-turn");
+
+    home.run("merge 1of2 2of2 --distinct").refuses("all solutions");
+    for other in ["22", "22 --symmetry quarter-turn"] {
+        home.run(&format!("count {other} --checkpoint 1of2")).refuses("half-turn-folded");
+    }
+    home.run("slurm 22 --symmetry half-turn --shards 2 --dir run -- --time=10").exits(0);
+    assert!(home.read("run/count.sbatch").contains("count 22 --symmetry half-turn --rule"));
+}

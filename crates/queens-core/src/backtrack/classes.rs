@@ -1,7 +1,7 @@
 //! The classes of solutions, from the solutions that a turn of the board leaves unchanged.
 
-use super::turn::Turn;
-use crate::board::Size;
+use super::symmetric::Symmetric;
+use crate::board::{Size, Turn};
 
 /// How many solutions a turn leaves unchanged.
 ///
@@ -52,7 +52,9 @@ pub struct NotDivisible {
 impl Turns {
     /// Counts both on this thread.
     pub fn count(size: Size) -> Self {
-        Self { size, half: Turn::Half.count(size), quarter: Turn::Quarter.count(size) }
+        let [half, quarter] =
+            [Turn::Half, Turn::Quarter].map(|turn| Symmetric::new(size, turn).total());
+        Self { size, half, quarter }
     }
 
     /// The classes of all `solutions` of the board. No solution of 2 or more queens is its own

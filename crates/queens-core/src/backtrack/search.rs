@@ -8,12 +8,13 @@ use fastrand::Rng;
 use super::cost::estimate;
 use super::lanes::{Lanes, MAX_ROWS, TO_COUNT};
 use super::position::{Choice, Position};
+use super::prefixes::Prefixes;
 use super::rows::Row;
 use super::tightest::{Sight, search};
 use crate::board::Square;
 use crate::kernel::Kernel;
 use crate::recount::recount;
-use crate::work::{OnProgress, Orientation, Problem, Rule, Sixths, Stopped};
+use crate::work::{OnProgress, Orientation, Part, Problem, Rule, Sixths, Stopped, Unit};
 
 /// A problem, laid out for backtracking.
 #[derive(Debug)]
@@ -36,16 +37,82 @@ impl Backtrack {
         }
     }
 
-    /// The column of the first row's queen, if the search always begins with her.
-    pub fn first_column(&self, prefix: &[Square]) -> Option<u8> {
+    /// A prefix with random queens added until it costs no more than `cost`, and how many like it there are.
+    fn lengthened(&self, prefix: &[Square], cost: f64, rng: &mut Rng) -> (Vec<Square>, f64) {
+        let (mut prefix, mut position, mut siblings) =
+            (prefix.to_vec(), self.position(prefix), 1.0);
+        while estimate(&position, 64) > cost
+            && let Some(choice) = self.choice(&prefix, &position)
+            && let Some(queen) = choice.squares().nth(rng.usize(..choice.len().max(1)))
+        {
+            (position, siblings) = (position.with(queen), siblings * choice.len() as f64);
+            prefix.push(queen);
+        }
+        (prefix, siblings)
+    }
+
+    /// Makes something of each prefix that has one more queen.
+    pub(super) fn longer<T>(
+        &self,
+        prefix: &[Square],
+        make: impl Fn(Vec<Square>, &Position) -> T,
+    ) -> Vec<T> {
+        let position = self.position(prefix);
+        let queens = self.choice(prefix, &position).into_iter().flat_map(Choice::squares);
+        queens.map(|queen| make([prefix, &[queen]].concat(), &position.with(queen))).collect()
+    }
+
+    pub(super) fn position(&self, prefix: &[Square]) -> Position {
+        prefix.iter().fold(self.start.clone(), |position, &queen| position.with(queen))
+    }
+
+    /// Where the queen after `prefix` may go, if one is left to place.
+    pub(super) fn choice(&self, prefix: &[Square], position: &Position) -> Option<Choice> {
+        match prefix {
+            _ if position.rows.is_empty() => None,
+            [] if self.by_rows || self.problem.by_first_row => {
+                Some(Choice::Row(0, self.problem.searched_columns()))
+            }
+            _ if self.by_rows => position.first_row(),
+            _ => position.tightest(),
+        }
+    }
+}
+
+impl Prefixes for Backtrack {
+    fn knows(&self, prefix: &[Square]) -> bool {
+        let mut position = self.start.clone();
+        for (placed, &queen) in prefix.iter().enumerate() {
+            let choice = self.choice(&prefix[..placed], &position);
+            if !choice.is_some_and(|choice| choice.squares().any(|square| square == queen)) {
+                return false;
+            }
+            position = position.with(queen);
+        }
+        // The whole search has no first column to put its subtotal under.
+        !prefix.is_empty() || self.problem.first_row_columns().is_none()
+    }
+
+    fn children(&self, prefix: &[Square]) -> Vec<Unit> {
+        if self.choice(prefix, &self.position(prefix)).is_none() {
+            return vec![Unit { part: Part::Prefix(prefix.into()), cost: 1.0 }];
+        }
+        self.longer(prefix, |longer, _| Unit { part: Part::Prefix(longer.into()), cost: 1.0 })
+    }
+
+    /// By rows, all prefixes of one length are taken to cost the same.
+    fn cost_of(&self, prefix: &[Square]) -> f64 {
+        if self.by_rows { 1.0 } else { estimate(&self.position(prefix), 16) }
+    }
+
+    fn first_column(&self, prefix: &[Square]) -> Option<u8> {
         prefix
             .first()
             .filter(|_| self.by_rows || self.problem.by_first_row)
             .map(|queen| queen.column)
     }
 
-    /// The subtotal of a prefix.
-    pub fn count(
+    fn count(
         &self,
         prefix: &[Square],
         kernel: Kernel,
@@ -73,8 +140,7 @@ impl Backtrack {
         Ok(Sixths::of(found * self.problem.mirror_images(self.first_column(prefix))))
     }
 
-    /// The seconds that a prefix would take, from the time of one random, longer prefix.
-    pub fn rehearse(
+    fn rehearse(
         &self,
         prefix: &[Square],
         kernel: Kernel,
@@ -89,8 +155,7 @@ impl Backtrack {
         Ok(started.elapsed().as_secs_f64() * siblings)
     }
 
-    /// The subtotal of a random, longer prefix: by the search, and by the recount.
-    pub fn spot_check(
+    fn spot_check(
         &self,
         prefix: &[Square],
         kernel: Kernel,
@@ -106,36 +171,6 @@ impl Backtrack {
             self.count(&prefix, kernel, Orientation::Usual, on_progress)?,
             Sixths::of(recounted * images),
         ])
-    }
-
-    /// A prefix with random queens added until it costs no more than `cost`, and how many like it there are.
-    fn lengthened(&self, prefix: &[Square], cost: f64, rng: &mut Rng) -> (Vec<Square>, f64) {
-        let (mut prefix, mut position, mut siblings) =
-            (prefix.to_vec(), self.position(prefix), 1.0);
-        while estimate(&position, 64) > cost
-            && let Some(choice) = self.choice(&prefix, &position)
-            && let Some(queen) = choice.squares().nth(rng.usize(..choice.len().max(1)))
-        {
-            (position, siblings) = (position.with(queen), siblings * choice.len() as f64);
-            prefix.push(queen);
-        }
-        (prefix, siblings)
-    }
-
-    pub(super) fn position(&self, prefix: &[Square]) -> Position {
-        prefix.iter().fold(self.start.clone(), |position, &queen| position.with(queen))
-    }
-
-    /// Where the queen after `prefix` may go, if one is left to place.
-    pub(super) fn choice(&self, prefix: &[Square], position: &Position) -> Option<Choice> {
-        match prefix {
-            _ if position.rows.is_empty() => None,
-            [] if self.by_rows || self.problem.by_first_row => {
-                Some(Choice::Row(0, self.problem.searched_columns()))
-            }
-            _ if self.by_rows => position.first_row(),
-            _ => position.tightest(),
-        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Cuts the search into prefixes, in the order in which it would meet them.
 
 use super::cost::estimate;
-use super::position::{Choice, Position};
+use super::position::Position;
 use super::search::Backtrack;
 use crate::board::Square;
 use crate::work::{Helpers, Part, Stopped, Unit, flat_map};
@@ -16,11 +16,6 @@ impl Backtrack {
     /// The cost of a whole puzzle.
     pub fn cost(&self) -> f64 {
         estimate(&self.start, 256)
-    }
-
-    /// The cost of a prefix. By rows, all of one length are taken to cost the same.
-    pub fn cost_of(&self, prefix: &[Square]) -> f64 {
-        if self.by_rows { 1.0 } else { estimate(&self.position(prefix), 16) }
     }
 
     /// Lengthens all prefixes a queen at a time, until each is final.
@@ -55,33 +50,5 @@ impl Backtrack {
         };
         let cost = cost.or_else(|| self.choice(&prefix, position).is_none().then_some(1.0));
         (prefix, cost)
-    }
-
-    /// Whether the search reaches this prefix.
-    pub fn knows(&self, prefix: &[Square]) -> bool {
-        let mut position = self.start.clone();
-        for (placed, &queen) in prefix.iter().enumerate() {
-            let choice = self.choice(&prefix[..placed], &position);
-            if !choice.is_some_and(|choice| choice.squares().any(|square| square == queen)) {
-                return false;
-            }
-            position = position.with(queen);
-        }
-        // The whole search has no first column to put its subtotal under.
-        !prefix.is_empty() || self.problem.first_row_columns().is_none()
-    }
-
-    pub fn children(&self, prefix: &[Square]) -> Vec<Unit> {
-        if self.choice(prefix, &self.position(prefix)).is_none() {
-            return vec![Unit { part: Part::Prefix(prefix.into()), cost: 1.0 }];
-        }
-        self.longer(prefix, |longer, _| Unit { part: Part::Prefix(longer.into()), cost: 1.0 })
-    }
-
-    /// Makes something of each prefix that has one more queen.
-    fn longer<T>(&self, prefix: &[Square], make: impl Fn(Vec<Square>, &Position) -> T) -> Vec<T> {
-        let position = self.position(prefix);
-        let queens = self.choice(prefix, &position).into_iter().flat_map(Choice::squares);
-        queens.map(|queen| make([prefix, &[queen]].concat(), &position.with(queen))).collect()
     }
 }

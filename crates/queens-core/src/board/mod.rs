@@ -8,6 +8,7 @@ mod size;
 mod solution;
 pub(crate) mod spread;
 mod square;
+mod turn;
 
 pub(crate) use lines::Lines;
 pub use obstacle::Obstacle;
@@ -15,3 +16,4 @@ pub use puzzle::Puzzle;
 pub use size::{ParseSizeError, Size, SizeError};
 pub use solution::Solution;
 pub use square::Square;
+pub use turn::Turn;

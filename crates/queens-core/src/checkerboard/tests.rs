@@ -22,8 +22,9 @@ fn boards() -> impl Iterator<Item = Checkerboard> {
     puzzle.block(Square::at(0, 0));
     let plain = [13, 14, 15, 16].map(|n| Size::new(n).unwrap().into());
     let plain = plain.into_iter().map(|problem| board(&problem, Rule::LeastShapeSliding));
-    let by_first_row = [Size::new(10).unwrap().into(), puzzle.clone()]
-        .map(|puzzle| board(&Problem { puzzle, by_first_row: true }, Rule::OtherColourByMask));
+    let by_first_row = [Size::new(10).unwrap().into(), puzzle.clone()].map(|puzzle| {
+        board(&Problem { by_first_row: true, ..puzzle.into() }, Rule::OtherColourByMask)
+    });
     plain.chain([board(&puzzle.into(), Rule::AllCasesByMask)]).chain(by_first_row)
 }
 

@@ -1,7 +1,7 @@
 //! Which method and which rule a new count takes. A saved count keeps its own, so this is free to change.
 
 use crate::backtrack::Backtrack;
-use crate::board::Size;
+use crate::board::{Size, Turn};
 use crate::checkerboard::Checkerboard;
 use crate::work::{Method, Problem, Rule, alone};
 
@@ -12,6 +12,9 @@ pub enum Unfit {
     /// The rule needs a symmetry that the problem lacks.
     #[error("the rule {0} does not hold for this board")]
     Rule(Rule),
+    /// The symmetric solutions are wanted in another way than they can be counted.
+    #[error("the {} solutions are counted only on a plain board, by backtracking, and not by first row", .0.name())]
+    Turn(Turn),
     /// A plain board is too large.
     #[error("N = {0} is over the limit of {max} for a board with no given queen and no blocked square", max = Size::MAX)]
     Plain(Size),
@@ -24,7 +27,9 @@ impl Method {
     /// The method that should be faster. The choice is the same on every machine.
     pub fn best_for(problem: &Problem) -> Self {
         let (puzzle, n) = (&problem.puzzle, problem.puzzle.size().get());
-        let checkerboard_wins = if puzzle.is_plain() {
+        let checkerboard_wins = if problem.turn.is_some() {
+            false
+        } else if puzzle.is_plain() {
             n >= if problem.by_first_row { 14 } else { 13 }
         } else {
             n <= Size::MAX && puzzle.obstacle().is_none() && suits_the_checkerboard(problem)
@@ -77,12 +82,17 @@ impl Rule {
             Self::OtherColourByMask | Self::AllCasesByMask => doubling.min(600 << 20),
             Self::LeftHalfByRows => doubling.min(48 << 20),
             Self::FewestOpenSquares => 0,
+            Self::HalfTurnFolded | Self::QuarterTurnFolded => (doubling / 64).min(64 << 20),
         }
     }
 
     /// Whether the problem can be counted by this rule.
     pub fn holds_for(self, problem: &Problem) -> Result<(), Unfit> {
         let (n, plain) = (problem.puzzle.size().get(), problem.puzzle.is_plain());
+        if let Some(turn) = problem.turn {
+            let holds = self.turn() == Some(turn) && plain && !problem.by_first_row;
+            return if holds { Ok(()) } else { Err(Unfit::Turn(turn)) };
+        }
         match problem.puzzle.size() {
             size if n > Size::MAX && plain => return Err(Unfit::Plain(size)),
             size if n > Size::MAX && self.method() == Method::Checkerboard => {
@@ -96,6 +106,7 @@ impl Rule {
             Self::OtherColourByMask => n >= 4 && problem.by_first_row,
             Self::LeftHalfByRows => plain,
             Self::AllCasesByMask | Self::FewestOpenSquares => true,
+            Self::HalfTurnFolded | Self::QuarterTurnFolded => false,
         };
         if holds { Ok(()) } else { Err(Unfit::Rule(self)) }
     }

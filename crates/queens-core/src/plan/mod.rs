@@ -13,7 +13,7 @@ mod solver;
 mod tally;
 mod units;
 
-pub use crate::backtrack::{Finding, Lead, TurnPiece, solve_by};
+pub use crate::backtrack::{Finding, Lead, solve_by};
 pub use choice::Unfit;
 pub use ledger::{Conflict, Ledger};
 pub use sampler::{Estimate, Sampler};

@@ -3,7 +3,7 @@ use std::fmt;
 use fastrand::Rng;
 
 use super::units::{Engine, Plan};
-use crate::backtrack::Backtrack;
+use crate::backtrack::Prefixes;
 use crate::board::Square;
 use crate::checkerboard::{self, Scratch};
 use crate::kernel::Kernel;
@@ -37,7 +37,7 @@ pub struct Batch<'a>(Work<'a, checkerboard::Batch<'a>>);
 pub struct Bands<'a>(Work<'a, Box<checkerboard::Bands<'a>>>);
 
 enum Work<'a, C> {
-    Backtrack(&'a Backtrack, Box<[Square]>),
+    Backtrack(&'a dyn Prefixes, Box<[Square]>),
     Checkerboard(C),
 }
 
@@ -85,7 +85,7 @@ impl<'a> Solver<'a> {
         assert_eq!(self.plan.bundles(bundle).count(), 1, "these units are not one bundle");
         match (&self.plan.engine, &bundle[0].part) {
             (Engine::Backtrack(search), Part::Prefix(queens)) => {
-                vec![Batch(Work::Backtrack(search, queens.clone()))]
+                vec![Batch(Work::Backtrack(search.as_ref(), queens.clone()))]
             }
             (Engine::Checkerboard(board), Part::Ranks(_)) => {
                 let squares: Vec<_> = bundle.iter().filter_map(|unit| unit.part.square()).collect();

@@ -1,5 +1,5 @@
 use super::choice::Unfit;
-use crate::backtrack::Backtrack;
+use crate::backtrack::{Backtrack, Prefixes, Symmetric};
 use crate::checkerboard::Checkerboard;
 use crate::kernel::Kernel;
 use crate::work::{Helpers, Method, Part, Problem, Rule, Stopped, Unit, alone};
@@ -26,7 +26,7 @@ pub struct Plan {
 
 #[derive(Debug)]
 pub(super) enum Engine {
-    Backtrack(Box<Backtrack>),
+    Backtrack(Box<dyn Prefixes>),
     Checkerboard(Box<Checkerboard>),
 }
 
@@ -57,16 +57,22 @@ impl Plan {
         helpers: &impl Helpers,
     ) -> Result<Self, Stopped> {
         rule.holds_for(&problem).unwrap_or_else(|unfit| panic!("{unfit}"));
-        let engine = match rule.method() {
-            Method::Backtrack => Engine::Backtrack(Backtrack::new(&problem, rule).into()),
-            Method::Checkerboard => {
-                Engine::Checkerboard(Checkerboard::new(&problem, rule, helpers)?.into())
+        let has_work = problem.puzzle.obstacle().is_none();
+        let (units, engine) = match (rule.method(), problem.turn) {
+            (_, Some(turn)) => {
+                let search = Symmetric::new(problem.puzzle.size(), turn);
+                (search.units(), Engine::Backtrack(Box::new(search)))
             }
-        };
-        let units = match &engine {
-            _ if problem.puzzle.obstacle().is_some() => Vec::new(),
-            Engine::Backtrack(search) => search.units(helpers)?,
-            Engine::Checkerboard(board) => board.units(helpers)?,
+            (Method::Backtrack, None) => {
+                let search = Backtrack::new(&problem, rule);
+                let units = if has_work { search.units(helpers)? } else { Vec::new() };
+                (units, Engine::Backtrack(Box::new(search)))
+            }
+            (Method::Checkerboard, None) => {
+                let board = Checkerboard::new(&problem, rule, helpers)?;
+                let units = if has_work { board.units(helpers)? } else { Vec::new() };
+                (units, Engine::Checkerboard(board.into()))
+            }
         };
         Ok(Self { problem, rule, engine, units })
     }

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::board::Turn;
+
 /// A way to count. The two share no search code, so each checks the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -26,6 +28,10 @@ pub enum Rule {
     LeftHalfByRows,
     /// Backtracking on the row or the column with the fewest open squares.
     FewestOpenSquares,
+    /// Backtracking on a folded board, for the solutions that a half turn leaves unchanged.
+    HalfTurnFolded,
+    /// The same for a quarter turn.
+    QuarterTurnFolded,
 }
 
 /// Which way round a part is solved. Both give the same subtotal, so one can audit the other.
@@ -34,7 +40,8 @@ pub enum Orientation {
     /// As in a count.
     Usual,
     /// The checkerboard's joins swap their probing and their sliced side. Backtracking takes the
-    /// board on its side, and always branches on the line with the fewest open squares.
+    /// board on its side, and always branches on the line with the fewest open squares. On a folded board it
+    /// takes the last rows in the opposite order.
     Swapped,
 }
 
@@ -63,12 +70,14 @@ impl Method {
 
 impl Rule {
     /// Every rule, those of one method from the fastest to the most general.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::LeastShapeSliding,
         Self::OtherColourByMask,
         Self::AllCasesByMask,
         Self::LeftHalfByRows,
         Self::FewestOpenSquares,
+        Self::HalfTurnFolded,
+        Self::QuarterTurnFolded,
     ];
 
     /// The method that follows it.
@@ -77,7 +86,19 @@ impl Rule {
             Self::LeastShapeSliding | Self::OtherColourByMask | Self::AllCasesByMask => {
                 Method::Checkerboard
             }
-            Self::LeftHalfByRows | Self::FewestOpenSquares => Method::Backtrack,
+            Self::LeftHalfByRows
+            | Self::FewestOpenSquares
+            | Self::HalfTurnFolded
+            | Self::QuarterTurnFolded => Method::Backtrack,
+        }
+    }
+
+    /// The turn that leaves all its solutions unchanged, if it counts only such.
+    pub fn turn(self) -> Option<Turn> {
+        match self {
+            Self::HalfTurnFolded => Some(Turn::Half),
+            Self::QuarterTurnFolded => Some(Turn::Quarter),
+            _ => None,
         }
     }
 
@@ -89,6 +110,8 @@ impl Rule {
             Self::AllCasesByMask => "all-cases-by-mask",
             Self::LeftHalfByRows => "left-half-by-rows",
             Self::FewestOpenSquares => "fewest-open-squares",
+            Self::HalfTurnFolded => "half-turn-folded",
+            Self::QuarterTurnFolded => "quarter-turn-folded",
         }
     }
 }

@@ -1,4 +1,4 @@
-use crate::board::{Lines, Puzzle, Size};
+use crate::board::{Lines, Puzzle, Size, Turn};
 
 /// What to count.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -7,11 +7,13 @@ pub struct Problem {
     pub puzzle: Puzzle,
     /// Whether to count the solutions for each column of the first row's queen, too.
     pub by_first_row: bool,
+    /// Counts only the solutions that this turn leaves unchanged.
+    pub turn: Option<Turn>,
 }
 
 impl From<Puzzle> for Problem {
     fn from(puzzle: Puzzle) -> Self {
-        Self { puzzle, by_first_row: false }
+        Self { puzzle, by_first_row: false, turn: None }
     }
 }
 
@@ -22,6 +24,19 @@ impl From<Size> for Problem {
 }
 
 impl Problem {
+    /// The solutions of a plain board that a turn leaves unchanged. The size may be up to 64.
+    ///
+    /// ```
+    /// use queens_core::{Problem, Size, Turn, count};
+    ///
+    /// assert_eq!(count(Problem::unchanged_by(Turn::Half, Size::new(12)?)), 80);
+    /// assert_eq!(count(Problem::unchanged_by(Turn::Quarter, Size::new(12)?)), 8);
+    /// # Ok::<(), queens_core::SizeError>(())
+    /// ```
+    pub fn unchanged_by(turn: Turn, size: Size) -> Self {
+        Self { turn: Some(turn), ..size.into() }
+    }
+
     /// The columns of the first row that are searched: on a plain board, only the left half.
     pub(crate) fn searched_columns(&self) -> Lines {
         let n = self.puzzle.size().get();

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use queens_core::{Kernel, Method, Plan, Problem, Published, Turn, Turns};
+use queens_core::{Kernel, Method, Plan, Problem, Published, Solver, Turn, Turns};
 
 use crate::{published, size};
 
@@ -62,14 +62,29 @@ fn turns_and_classes_are_the_published_ones() {
 }
 
 #[test]
-fn the_pieces_of_a_turn_add_up_to_the_published_count() {
-    let by_pieces =
-        |turn: Turn, n| Some(turn.pieces(size(n)).iter().map(|piece| piece.count()).sum());
+fn symmetric_counts_are_the_published_ones() {
+    let unchanged_by = |turn, n| Some(queens_core::count(Problem::unchanged_by(turn, size(n))));
     for n in 1..=25 {
-        assert_eq!(by_pieces(Turn::Half, n), Published::of(size(n)).half_turn, "N = {n}");
+        assert_eq!(unchanged_by(Turn::Half, n), Published::of(size(n)).half_turn, "N = {n}");
     }
     for n in 1..=32 {
-        assert_eq!(by_pieces(Turn::Quarter, n), Published::of(size(n)).quarter_turn, "N = {n}");
+        assert_eq!(unchanged_by(Turn::Quarter, n), Published::of(size(n)).quarter_turn, "N = {n}");
+    }
+}
+
+#[test]
+fn pieces_of_symmetric_counts_agree_with_a_recount_on_the_whole_board() {
+    let halves = [0, 1, 2, 4, 5, 12, 13, 24, 33].map(|n| (Turn::Half, n));
+    let quarters = [1, 4, 13, 20, 21, 36, 41].map(|n| (Turn::Quarter, n));
+    for (turn, n) in halves.into_iter().chain(quarters) {
+        let plan = Plan::new(Problem::unchanged_by(turn, size(n)), Method::Backtrack);
+        let solver = Solver::new(&plan, Kernel::best());
+        let units = plan.units().iter().step_by(plan.units().len() / 40 + 1);
+        let pieces: Vec<_> = units
+            .map(|unit| solver.spot_check(&unit.part, 1, &mut |_| Ok(())).unwrap().unwrap())
+            .collect();
+        assert!(pieces.iter().all(|[searched, recounted]| searched == recounted), "{turn:?} {n}");
+        assert!(n == 2 || pieces.iter().any(|[searched, _]| searched.0 > 0), "{turn:?} {n}");
     }
 }
 

@@ -1,5 +1,5 @@
 use queens_core::plan::{Part, Rule};
-use queens_core::{Kernel, Method, Plan, Problem, Puzzle, Solver, Square, Stopped};
+use queens_core::{Kernel, Method, Plan, Problem, Puzzle, Solver, Square, Stopped, Turn};
 
 use crate::size;
 
@@ -94,6 +94,29 @@ fn shares_by_first_row_never_change() {
     let plans = [18, 21]
         .map(|n| Plan::new(Problem { by_first_row: true, ..size(n).into() }, Method::Checkerboard));
     assert_eq!(plans.map(|plan| fingerprint(&plan)), [0x5a64e0415e5c8cf, 0x6c2f9446db56c973]);
+}
+
+/// The same for the rules that release 0.5.0 added.
+#[test]
+fn shares_of_symmetric_counts_never_change() {
+    let plans = [
+        (Turn::Half, 19),
+        (Turn::Half, 26),
+        (Turn::Half, 33),
+        (Turn::Quarter, 41),
+        (Turn::Quarter, 56),
+    ]
+    .map(|(turn, n)| Plan::new(Problem::unchanged_by(turn, size(n)), Method::Backtrack));
+    assert_eq!(
+        plans.map(|plan| fingerprint(&plan)),
+        [
+            0x14b34b7ec22185b4,
+            0xbb55c80b8a9cd082,
+            0x381403856947460e,
+            0x6bbbbb3d46ae8e0a,
+            0x6e0d199959c1ce0f
+        ]
+    );
 }
 
 /// No whole count reaches these boards, whose folds take the most columns and diagonals.

@@ -56,7 +56,7 @@ proptest! {
         let by_column = (0..puzzle.size().get() as u8).map(|at| all.iter().filter(|board| board[0] == at).count() as u128);
         let by_column = by_first_row.then(|| by_column.collect());
         for (rule, orientation) in Rule::ALL.into_iter().flat_map(|rule| [(rule, Orientation::Usual), (rule, Orientation::Swapped)]) {
-            let Ok(plan) = Plan::by_rule(Problem { puzzle: puzzle.clone(), by_first_row }, rule) else { continue };
+            let Ok(plan) = Plan::by_rule(Problem { by_first_row, ..puzzle.clone().into() }, rule) else { continue };
             let (mut solver, mut tally) = (Solver::new(&plan, kernel).by(orientation), Tally::new(&plan));
             for unit in plan.units() {
                 prop_assert!(plan.knows(&unit.part) && unit.cost > 0.0);
@@ -193,8 +193,10 @@ fn a_part_by_first_row_holds_the_solutions_that_it_names() {
                 masks.map(|mask| rank(mask) as u16),
             )
         };
-        let plan =
-            Plan::new(Problem { puzzle: puzzle.clone(), by_first_row: true }, Method::Checkerboard);
+        let plan = Plan::new(
+            Problem { by_first_row: true, ..puzzle.clone().into() },
+            Method::Checkerboard,
+        );
         let (mut solver, mut found) = (Solver::new(&plan, Kernel::best()), 0);
         for unit in plan.units() {
             let Part::Ranks(whole) = unit.part else { unreachable!() };

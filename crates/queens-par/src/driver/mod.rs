@@ -13,7 +13,6 @@ mod runner;
 pub(crate) mod sampling;
 mod solve;
 pub(crate) mod steps;
-mod turn;
 
 pub use job::Job;
 pub use pool::{Threads, cores};

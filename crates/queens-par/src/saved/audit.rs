@@ -107,7 +107,7 @@ impl Audit {
 
     /// The second step holds the total against an approximation. With a precision, that takes as long as it
     /// needs. Without one it has the usual limits and takes no longer than the count did, so it may end too
-    /// coarse to be used.
+    /// coarse to be used. A count of symmetric solutions has no approximation.
     pub fn compare(
         &self,
         plan: &Plan,
@@ -115,6 +115,9 @@ impl Audit {
         precision: Option<f64>,
         progress: &Progress,
     ) -> Result<Option<Comparison>, Error> {
+        if plan.problem().turn.is_some() {
+            return Ok(None);
+        }
         let total = records.total(plan)?.solutions;
         let seconds = records.core_seconds() / self.threads.get().get() as f64;
         let time = Duration::from_secs_f64(

@@ -120,7 +120,8 @@ impl Header {
 
     /// As a checkpoint begins.
     pub fn line(&self) -> String {
-        let Problem { puzzle, by_first_row } = &self.problem;
+        // The rule names the turn.
+        let Problem { puzzle, by_first_row, turn: _ } = &self.problem;
         seal(&HeaderLine {
             preamble: Preamble { format: FORMAT.into(), version: VERSION },
             id: self.id.clone(),
@@ -158,8 +159,8 @@ impl Header {
         }
         header.given.into_iter().for_each(|place| puzzle.give(square(place)));
         header.blocked.into_iter().for_each(|place| puzzle.block(square(place)));
-        let problem = Problem { puzzle, by_first_row: header.by_first_row };
         let rule: Rule = header.rule.parse()?;
+        let problem = Problem { puzzle, by_first_row: header.by_first_row, turn: rule.turn() };
         rule.holds_for(&problem)?;
         if rule.method() != header.method.parse()? {
             Err("its header contradicts itself")?;
@@ -170,7 +171,7 @@ impl Header {
 
 impl fmt::Display for Header {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Problem { puzzle, by_first_row } = &self.problem;
+        let Problem { puzzle, by_first_row, .. } = &self.problem;
         write!(f, "N = {}", puzzle.size())?;
         if !puzzle.is_plain() {
             let given = puzzle.given().count();

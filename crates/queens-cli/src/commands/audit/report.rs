@@ -15,6 +15,8 @@ use crate::output::warning;
 #[derive(Serialize, Deserialize)]
 pub struct Report {
     n: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symmetry: Option<String>,
     method: String,
     records: usize,
     /// Of the subtotals, as `merge` gives it.
@@ -59,6 +61,7 @@ impl Report {
         let all = records.entries.len();
         Self {
             n: plan.problem().puzzle.size().get(),
+            symmetry: plan.problem().turn.map(|turn| turn.name().into()),
             method: plan.method().name().into(),
             records: all,
             sha256: records.citation(plan).sha256,
@@ -160,7 +163,11 @@ impl fmt::Display for Report {
         }
         let Self { audited, seed, .. } = self;
         let is_backtrack = self.method == Method::Backtrack.name();
-        let swapped = if is_backtrack { "the board transposed" } else { "sides swapped" };
+        let swapped = match self.symmetry {
+            Some(_) => "the last rows reversed",
+            None if is_backtrack => "the board transposed",
+            None => "sides swapped",
+        };
         let way: String = self.kernels.iter().map(|kernel| format!(", {kernel}")).collect();
         writeln!(
             f,
@@ -180,6 +187,7 @@ impl fmt::Display for Report {
         )?;
         match &self.approximation {
             Some(comparison) => write!(f, "{comparison}")?,
+            None if self.symmetry.is_some() => {}
             None if self.complete && self.shard.is_none_or(|shard| shard.index() == 1) => writeln!(
                 f,
                 "There was no approximation precise enough to check the total. `--precision` gives one the time that it needs."

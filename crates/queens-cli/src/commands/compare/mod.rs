@@ -20,7 +20,8 @@ use queens_core::{Kernel, Method, Problem};
 use queens_par::timeline::Split;
 
 use crate::args::{
-    Boards, KernelChoice, MethodChoice, Numbers, Threads, at_least_one, kernel, thread_counts,
+    Boards, KernelChoice, MethodChoice, Numbers, SymmetryChoice, Threads, at_least_one, kernel,
+    thread_counts,
 };
 use crate::failure::{Failure, Outcome};
 use crate::human::{printable, wrapped};
@@ -104,9 +105,9 @@ impl Args {
         let supervisor = Supervisor::new(show)?;
         let boards = self
             .boards
-            .puzzles()?
+            .problems(SymmetryChoice::default())?
             .into_iter()
-            .map(|puzzle| self.trials(&puzzle.into(), &supervisor));
+            .map(|problem| self.trials(&problem, &supervisor));
         let boards = boards.collect::<Outcome<Vec<_>>>()?;
         self.exports.check(self.boards.choice.board.iter().chain(&self.with))?;
 

@@ -142,7 +142,7 @@ pub fn time_in_turn(
     supervisor: &Supervisor,
     save: &(dyn Fn() + Sync),
 ) -> Outcome {
-    let label = format!("Comparing {}", human::label(&trials[0].problem.puzzle));
+    let label = format!("Comparing {}", human::label(&trials[0].problem));
     let count = trials.len();
     let mut solutions = None;
     let mut run = |trial: &Trial, done: usize| {

@@ -16,7 +16,7 @@ use queens_par::driver::memory::check_planning;
 use queens_par::saved::{Header, Records, Shard, checkpoints, header};
 
 use super::estimate::Report;
-use crate::args::{Board, KernelChoice, MethodChoice, Threads, at_least_one};
+use crate::args::{Board, KernelChoice, MethodChoice, SymmetryChoice, Threads, at_least_one};
 use crate::failure::{Failure, Outcome};
 use crate::human::{bytes, counted, quoted};
 use crate::output::note;
@@ -54,11 +54,13 @@ pub struct Args {
     #[arg(long)]
     submit: bool,
     /// Count for each column of the first row's queen
-    #[arg(long)]
+    #[arg(long, conflicts_with = "symmetry")]
     by_first_row: bool,
     /// Count solutions up to rotation and reflection
-    #[arg(long, conflicts_with_all = ["board", "given", "blocked", "by_first_row"])]
+    #[arg(long, conflicts_with_all = ["board", "given", "blocked", "by_first_row", "symmetry"])]
     distinct: bool,
+    #[command(flatten)]
+    symmetry: SymmetryChoice,
     /// How to count
     #[arg(long, default_value = "auto")]
     method: MethodChoice,
@@ -76,7 +78,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, show: Show) -> Outcome {
         let options = Options::new(&self.sbatch_options)?;
-        let problem = Problem { puzzle: self.board.puzzle()?, by_first_row: self.by_first_row };
+        let problem =
+            Problem { by_first_row: self.by_first_row, ..self.board.problem(self.symmetry)? };
         // A run that has begun keeps its rule.
         let begun =
             checkpoints(&self.dir.join(SHARDS))?.into_iter().find_map(|file| header(&file).ok()?);

@@ -6,6 +6,7 @@ use queens_core::Plan;
 
 use super::options::Options;
 use crate::human::{quoted, ranges};
+use crate::saved;
 
 /// What the scripts call the files and folders of a run.
 pub const PUZZLE: &str = "puzzle.param";
@@ -54,7 +55,7 @@ impl Scripts<'_> {
         let (n, rule, shards) = (problem.puzzle.size(), self.plan.rule(), self.shards);
         let board =
             if problem.puzzle.is_plain() { n.to_string() } else { format!("--board {PUZZLE}") };
-        let by_first_row = if problem.by_first_row { " --by-first-row" } else { "" };
+        let options = saved::problem_options(problem);
         let (program, folder) = (quoted(self.program), quoted(self.folder));
         format!(
             r#"#!/bin/sh
@@ -76,7 +77,7 @@ records() {{ cat "$file" 2>/dev/null | grep -c '"part"'; }}
 before=$(records) told=
 trap 'told=time' USR1
 trap 'told=${{told:-stop}}' TERM INT
-{program} count {board}{by_first_row} --rule {rule} --progress always \
+{program} count {board}{options} --rule {rule} --progress always \
   --max-threads "${{SLURM_CPUS_PER_TASK:-${{SLURM_CPUS_ON_NODE:-1}}}}" \
   --shard "$shard/{shards}" --checkpoint "$file" &
 [ -n "$told" ] || wait $!
