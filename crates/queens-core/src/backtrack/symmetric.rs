@@ -13,6 +13,9 @@ use crate::work::{OnProgress, Orientation, Part, Sixths, Stopped, Unit, unstoppa
 /// A prefix with so few queens left to place takes hundredths of a second at most.
 const FEW_QUEENS: usize = 9;
 
+/// 2^64 over the golden ratio.
+const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The search for the solutions that a turn leaves unchanged. The queens of its prefixes are folded.
 #[derive(Debug)]
 pub(crate) struct Symmetric {
@@ -30,7 +33,8 @@ impl Symmetric {
         unstoppable(|on_progress| self.solutions(&[], Orientation::Usual, on_progress))
     }
 
-    /// All prefixes of one length, in order.
+    /// All prefixes of one length. Neighbours take about the same time, so steps of the golden ratio mix them.
+    /// Then the units that are done tell the pace of the rest.
     pub fn units(&self) -> Vec<Unit> {
         let length = match self.queens_left(&[]) {
             ..=9 => 1,
@@ -41,7 +45,9 @@ impl Symmetric {
         for _ in 0..length {
             prefixes = prefixes.iter().flat_map(|prefix| self.longer(prefix)).collect();
         }
-        prefixes.into_iter().map(unit).collect()
+        let mut numbered: Vec<_> = (0u64..).zip(prefixes).collect();
+        numbered.sort_by_key(|(number, _)| number.wrapping_mul(GOLDEN_STEP));
+        numbered.into_iter().map(|(_, prefix)| unit(prefix)).collect()
     }
 
     /// Where the queen after `prefix` may go, if one is left to place.

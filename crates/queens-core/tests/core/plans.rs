@@ -110,11 +110,11 @@ fn shares_of_symmetric_counts_never_change() {
     assert_eq!(
         plans.map(|plan| fingerprint(&plan)),
         [
-            0x14b34b7ec22185b4,
-            0xbb55c80b8a9cd082,
-            0x381403856947460e,
-            0x6bbbbb3d46ae8e0a,
-            0x6e0d199959c1ce0f
+            0x43e5377b63a3e634,
+            0xa8beb7aaaca340be,
+            0xb9b7eb04697725c0,
+            0xae5a461500c40a58,
+            0xa89e837b0a315e6d
         ]
     );
 }

@@ -1,99 +1,15 @@
-//! The options that several commands share.
+//! The options that say which board is meant.
 
-use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{anyhow, ensure};
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
-use queens_core::{
-    Kernel, Method, ParseSizeError, Problem, Puzzle, Size, Square, Turn, approximate,
-};
-use queens_par::Error;
-use queens_par::driver::{self, Runner};
+use queens_core::{ParseSizeError, Problem, Puzzle, Size, Square, Turn, approximate};
 
+use super::values::{Numbers, at_least_one, numbers};
 use crate::failure::{Failure, Outcome};
 use crate::input;
-
-/// A whole number from 1 to `MAX`.
-pub fn at_least_one<const MAX: usize>(text: &str) -> Result<NonZeroUsize, String> {
-    let number = text.trim().parse().ok().filter(|number: &NonZeroUsize| number.get() <= MAX);
-    number.ok_or_else(|| format!("it must be a whole number from 1 to {MAX}"))
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
-}
-
-/// A relative error.
-pub fn precision(text: &str) -> Result<f64, &'static str> {
-    let share = text.parse().ok().filter(|&share| 0.0 < share && share < 1.0);
-    share.ok_or("it must be a share above 0 and below 1, like 0.001 for 0.1%")
-}
-
-pub const MAX_THREADS: usize = 4096;
-
-#[derive(Args, Clone, Copy, Default)]
-pub struct Threads {
-    /// How many threads to use [default: RAYON_NUM_THREADS, or one for each core]
-    #[arg(short = 't', long = "threads", value_name = "T", value_parser = at_least_one::<MAX_THREADS>, allow_negative_numbers = true)]
-    pub asked: Option<NonZeroUsize>,
-    /// As --threads, but fewer if memory is short
-    #[arg(long = "max-threads", value_name = "T", conflicts_with = "asked", value_parser = at_least_one::<MAX_THREADS>)]
-    pub most: Option<NonZeroUsize>,
-}
-
-impl Threads {
-    /// The command starts its own threads, since rayon's global pool panics where they cannot start.
-    pub fn wanted(self) -> driver::Threads {
-        self.asked.map_or_else(|| driver::Threads::AtMost(self.number()), driver::Threads::Exactly)
-    }
-
-    fn number(self) -> NonZeroUsize {
-        let by_variable = || std::env::var("RAYON_NUM_THREADS").ok()?.parse().ok();
-        self.asked.or(self.most).or_else(by_variable).unwrap_or_else(driver::cores)
-    }
-
-    /// For a search that gains nothing from more threads than cores.
-    pub fn runner(self) -> Result<Runner, Error> {
-        Runner::new(self.number().min(driver::cores()), Kernel::best())
-    }
-}
-
-#[derive(Args, Clone, Copy)]
-pub struct KernelChoice {
-    /// The instruction set
-    #[arg(long = "kernel", value_name = "KERNEL", default_value = "auto", value_parser = kernel())]
-    pub named: std::option::Option<Kernel>,
-}
-
-pub fn kernel() -> impl TypedValueParser<Value = Option<Kernel>> {
-    let names = PossibleValuesParser::new(["auto"].into_iter().chain(Kernel::NAMES));
-    names.try_map(|name| (name != "auto").then(|| name.parse::<Kernel>()).transpose())
-}
-
-#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
-pub enum MethodChoice {
-    /// Whichever suits the board
-    Auto,
-    /// Count each colour of the board alone: far faster on large, open boards
-    Checkerboard,
-    /// Place one queen after another
-    Backtrack,
-}
-
-impl MethodChoice {
-    pub fn named(self) -> Option<Method> {
-        match self {
-            Self::Auto => None,
-            Self::Checkerboard => Some(Method::Checkerboard),
-            Self::Backtrack => Some(Method::Backtrack),
-        }
-    }
-}
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct SymmetryChoice {
@@ -241,26 +157,6 @@ impl Boards {
     }
 }
 
-/// Some numbers, as `12,14` or `1..8` or both give them.
-#[derive(Clone)]
-pub struct Numbers {
-    /// Each once, the least first.
-    pub all: Vec<usize>,
-    is_list: bool,
-}
-
-fn numbers(text: &str, number: impl Fn(&str) -> anyhow::Result<usize>) -> anyhow::Result<Numbers> {
-    let mut all = BTreeSet::new();
-    for item in text.split(',') {
-        let (first, last) = item.split_once("..").unwrap_or((item, item));
-        let first = number(first)?;
-        let last = number(last.strip_prefix('=').unwrap_or(last))?;
-        ensure!(first <= last, "the range runs backwards; write {last}..{first}");
-        all.extend(first..=last);
-    }
-    Ok(Numbers { all: all.into_iter().collect(), is_list: text.contains([',', '.']) })
-}
-
 /// Each command holds them to its own limit later.
 pub fn sizes(text: &str) -> anyhow::Result<Numbers> {
     let limits = format!(
@@ -277,8 +173,4 @@ pub fn sizes(text: &str) -> anyhow::Result<Numbers> {
         ensure!(n <= approximate::Board::MAX, "N = {n} is over the limit of {limits}");
         Ok(n)
     })
-}
-
-pub fn thread_counts(text: &str) -> anyhow::Result<Numbers> {
-    numbers(text, |text| Ok(at_least_one::<MAX_THREADS>(text).map_err(anyhow::Error::msg)?.get()))
 }
