@@ -23,6 +23,11 @@ pub enum Show {
     Never,
 }
 
+/// How far work has come whose cost goes from 0 to 1.
+pub fn extent_of(progress: &Progress) -> Extent {
+    Extent::new(progress.cost_done(), 1.0)
+}
+
 /// With the decimals that it takes to see the share move every second or so. The time left is at the
 /// mean pace of this run alone: units are ordered so that this is a fair sample, and it is steadier
 /// than a recent pace.
@@ -124,10 +129,7 @@ impl Display {
         self.next = Duration::from_secs(1);
         match self.target {
             Target::Nowhere => Ok(work(&self.into())),
-            _ => self.during(
-                |display| display.update(Some(Extent::new(progress.cost_done(), 1.0)), &[]),
-                work,
-            ),
+            _ => self.during(|display| display.update(Some(extent_of(progress)), &[]), work),
         }
     }
 

@@ -8,7 +8,7 @@ use queens_par::event::Extent;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::failure::{Failure, Outcome};
-use crate::progress::{Display, Show};
+use crate::progress::{Display, Show, extent_of};
 
 pub struct Supervisor {
     pub show: Show,
@@ -63,7 +63,7 @@ impl Supervisor {
         work: impl FnOnce(&Progress) -> T,
     ) -> Outcome<T> {
         let progress = &Progress::default();
-        self.run(label, || work(progress), || Some(Extent::new(progress.cost_done(), 1.0)))
+        self.run(label, || work(progress), || Some(extent_of(progress)))
     }
 
     /// As [`run`](Self::run), but there is something to `save` before the process ends.

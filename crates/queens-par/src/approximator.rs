@@ -1,4 +1,3 @@
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -99,7 +98,7 @@ impl Approximator {
 
     /// On a new pool of so many threads, or for 0 on the current one.
     pub fn threads(self, threads: usize) -> Self {
-        self.on(NonZeroUsize::new(threads).map_or(Threads::OfPool, Threads::Exactly))
+        self.on(Threads::asked(threads))
     }
 
     /// On these threads.

@@ -79,7 +79,7 @@ impl<F: FnMut(Event)> Counter<F> {
     /// On a new pool of so many threads, or for 0 on the current one. If so many do not fit in memory,
     /// that is an error. Of the current pool's threads, as many are used as fit.
     pub fn threads(self, threads: usize) -> Self {
-        self.on(NonZeroUsize::new(threads).map_or(Threads::OfPool, Threads::Exactly))
+        self.on(Threads::asked(threads))
     }
 
     /// On these threads, which may also be a number that is lowered to fit the memory.

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use queens_core::approximate::TooFew;
 use queens_core::{Published, Size};
 use queens_par::driver::Progress;
-use queens_par::event::Extent;
 use queens_par::{Approximation, Approximator, Board, Error, Magnitude, fresh_seed};
 use serde::Serialize;
 
@@ -13,7 +12,7 @@ use crate::args::{Boards, Threads, at_least_one, precision, seconds};
 use crate::failure::{Failure, Outcome};
 use crate::human::{counted, duration, fine_percent, label};
 use crate::output::{self, note, warning};
-use crate::progress::{Display, Show};
+use crate::progress::{Display, Show, extent_of};
 use crate::supervisor::Supervisor;
 
 #[derive(clap::Args)]
@@ -91,9 +90,7 @@ impl Args {
             .map_or_else(|| format!("Q({})", board.side()), |puzzle| label(&puzzle.clone().into()));
         let started = Instant::now();
         let progress = Progress::default();
-        let look = |display: &mut Display| {
-            display.update(Some(Extent::new(progress.cost_done(), 1.0)), &[])
-        };
+        let look = |display: &mut Display| display.update(Some(extent_of(&progress)), &[]);
         let display = Display::new(supervisor.show, format!("Sampling {label}"));
         let found = match display.during(look, |_| approximator.run_with(&progress))? {
             Err(Error::TooFew(too_few)) if supervisor.check().is_err() => {

@@ -59,15 +59,11 @@ impl Folded {
         next
     }
 
-    pub fn rows_left(&self) -> usize {
-        self.queens.rows.len()
-    }
-
     /// The open squares of the row that comes next, if any row is left.
     pub fn choice(&self) -> Option<impl Iterator<Item = Square> + use<>> {
         let row = self.next_row(self.queens)?;
         // A quarter turn takes rings two at a time. A search would need for ever to see that one is left over.
-        let is_hopeless = self.turn == Turn::Quarter && self.rows_left() % 2 == 1;
+        let is_hopeless = self.turn == Turn::Quarter && self.queens.rows.len() % 2 == 1;
         let columns = if is_hopeless { Lines::NONE } else { self.open(self.queens, row) };
         Some(columns.iter().map(move |column| Square::at(row, column)))
     }

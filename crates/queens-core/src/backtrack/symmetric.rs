@@ -76,8 +76,8 @@ impl Symmetric {
     }
 
     fn queens_left(&self, prefix: &[Square]) -> usize {
-        let rows = self.folded(prefix).rows_left();
-        if self.turn == Turn::Quarter { rows / 2 } else { rows }
+        let images = if self.turn == Turn::Quarter { 4 } else { 2 };
+        self.size.get() / images - prefix.len()
     }
 
     fn longer(&self, prefix: &[Square]) -> Vec<Vec<Square>> {

@@ -35,6 +35,11 @@ pub enum Threads {
 }
 
 impl Threads {
+    /// So many, or for 0 those of the current pool.
+    pub(crate) fn asked(threads: usize) -> Self {
+        NonZeroUsize::new(threads).map_or(Self::OfPool, Self::Exactly)
+    }
+
     pub(crate) fn get(self) -> NonZeroUsize {
         match self {
             Self::OfPool => Pool::current().threads().try_into().unwrap_or(NonZeroUsize::MIN),
