@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use queens_core::{Published, Tally};
 use queens_par::plan::{NotWhole, Rule};
-use queens_par::saved::Records;
+use queens_par::saved::{Audit, Records};
 use queens_par::{Counter, Error, Event, Kernel, Method, Plan, Problem, Progress, Runner, Size};
 
 fn size(n: usize) -> Size {
@@ -107,4 +107,17 @@ fn a_saved_count_keeps_its_rule_whatever_a_new_one_would_take() {
             assert_eq!((total.solutions, total.run.resumed), (2_279_184, true), "{rule}");
         }
     }
+}
+
+#[test]
+fn a_stopped_audit_gives_no_verdict_on_the_total() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("saved");
+    Counter::new(size(14)).checkpoint(&file).run().unwrap();
+    let (plan, records) = Records::load(&[file]).unwrap();
+    let progress = Progress::default();
+    progress.stop();
+    // With no record to recompute, only the approximation is left to stop.
+    let findings = Audit { sample: 0, ..Audit::default() }.run(&plan, &records, &progress);
+    assert!(matches!(findings, Err(Error::Cancelled { .. })), "{findings:?}");
 }

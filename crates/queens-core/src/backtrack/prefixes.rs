@@ -1,4 +1,5 @@
 use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use fastrand::Rng;
 
@@ -6,8 +7,9 @@ use crate::board::Square;
 use crate::kernel::Kernel;
 use crate::work::{OnProgress, Orientation, Sixths, Stopped, Unit};
 
-/// A search whose parts are prefixes: the queens that it has placed, in their order.
-pub(crate) trait Prefixes: Debug + Send + Sync {
+/// A search whose parts are prefixes: the queens that it has placed, in their order. A plan holds one, and
+/// has only the auto traits that are named here.
+pub(crate) trait Prefixes: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Whether the search reaches this prefix.
     fn knows(&self, prefix: &[Square]) -> bool;
 

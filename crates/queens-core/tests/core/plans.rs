@@ -138,3 +138,10 @@ fn pieces_of_the_largest_boards_agree_with_a_recount() {
         assert!(joined.iter().any(|&subtotal| subtotal > 0), "N = {n}");
     }
 }
+
+#[test]
+fn a_plan_can_be_used_across_a_caught_panic() {
+    let plan = Plan::new(size(6), Method::Backtrack);
+    let count = std::panic::catch_unwind(|| plan.count(Kernel::best()));
+    assert_eq!(count.unwrap().unwrap().solutions, 4);
+}

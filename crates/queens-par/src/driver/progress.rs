@@ -9,7 +9,7 @@ use queens_core::Stopped;
 pub struct Progress {
     /// The bits of an `f64` for each thread, so that none writes to another's cache line.
     cost_done: Box<[CachePadded<AtomicU64>]>,
-    stopped: CachePadded<AtomicBool>,
+    stopped: Arc<CachePadded<AtomicBool>>,
     cancel: Option<Arc<AtomicBool>>,
 }
 
@@ -22,7 +22,12 @@ impl Default for Progress {
 impl Progress {
     pub(crate) fn new(threads: usize, cancel: Option<Arc<AtomicBool>>) -> Self {
         let cost_done = (0..threads).map(|_| CachePadded::default()).collect();
-        Self { cost_done, stopped: CachePadded::default(), cancel }
+        Self { cost_done, stopped: Arc::default(), cancel }
+    }
+
+    /// For a further step, which stops with this one but whose cost is not added to it.
+    pub(crate) fn aside(&self) -> Self {
+        Self { stopped: Arc::clone(&self.stopped), ..Self::new(1, self.cancel.clone()) }
     }
 
     /// The estimated cost that is done, the finished shares of running units included.

@@ -94,7 +94,7 @@ impl Audit {
     ) -> Result<Findings, Error> {
         let mut findings = self.recompute(plan, records, progress)?;
         if self.has_total_to_compare(&findings) {
-            findings.comparison = self.compare(plan, records, None, &Progress::default())?;
+            findings.comparison = self.compare(plan, records, None, &progress.aside())?;
         }
         Ok(findings)
     }
@@ -131,7 +131,9 @@ impl Audit {
             }
             None => approximator.time(time),
         };
-        match approximator.run_with(progress) {
+        let approximation = approximator.run_with(progress);
+        progress.check()?;
+        match approximation {
             Ok(approximation) if approximation.relative_error <= Comparison::COARSEST => {
                 Ok(Some(Comparison { total, approximation }))
             }
